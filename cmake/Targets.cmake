@@ -1,0 +1,56 @@
+# How every part of Heddle is compiled. The build folder is laid out as the toolkit folder is.
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+
+option(HEDDLE_WERROR "Treat compiler warnings as errors" OFF)
+set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers for the host code, such as address,undefined")
+
+set(HEDDLE_TOOLKIT ${PROJECT_BINARY_DIR})
+find_package(Threads REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections)
+include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+if(HEDDLE_SANITIZE)
+    add_compile_options(-fsanitize=${HEDDLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${HEDDLE_SANITIZE})
+endif()
+
+function(heddle_warnings target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+endfunction()
+
+# heddle_part(NAME SOURCES...): a layer, as the static library heddle_NAME.
+function(heddle_part name)
+    add_library(heddle_${name} STATIC ${ARGN})
+    heddle_warnings(heddle_${name})
+    if(NOT name STREQUAL base)
+        target_link_libraries(heddle_${name} PUBLIC heddle_base)
+    endif()
+endfunction()
+
+# heddle_program(NAME FOLDER SOURCES...): a program in a folder of the toolkit.
+function(heddle_program name folder)
+    add_executable(${name} ${ARGN})
+    heddle_warnings(${name})
+    target_link_libraries(${name} PRIVATE heddle_base)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/${folder})
+endfunction()
+
+# heddle_library(NAME SOVERSION SOURCES...): lib64/libNAME.so.SOVERSION, which is never unloaded.
+function(heddle_library name soversion)
+    add_library(${name} SHARED ${ARGN})
+    heddle_warnings(${name})
+    target_link_libraries(${name} PRIVATE heddle_base)
+    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--exclude-libs,ALL
+                        $<$<NOT:$<BOOL:${HEDDLE_SANITIZE}>>:LINKER:-z,defs>)
+    set_target_properties(${name} PROPERTIES SOVERSION ${soversion} LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
+endfunction()

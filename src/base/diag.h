@@ -1,0 +1,30 @@
+/* Errors that travel to a caller, and messages that go to standard error. */
+#pragma once
+#include "base/base.h"
+
+typedef enum {
+    ERROR_NONE,
+    ERROR_INVALID,     /* The input is wrong. */
+    ERROR_UNSUPPORTED, /* The input is right, and needs something that Heddle lacks. */
+    ERROR_VERSION,     /* The input is in a newer format than Heddle reads. */
+    ERROR_NOT_FOUND,
+    ERROR_MEMORY,
+    ERROR_SYSTEM,
+} ErrorKind;
+
+typedef struct {
+    ErrorKind kind;
+    char message[1020];
+} Error;
+
+/* Fills in `error`, unless that is NULL, and returns false. */
+bool error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Writes "heddle: MESSAGE" as one line. */
+void diag_say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Whether HEDDLE_LOG, a list separated by commas, holds `topic` or "all". */
+bool diag_logging(const char *topic);
+
+/* Writes "heddle: TOPIC: MESSAGE" if the topic is being logged. */
+void diag_log(const char *topic, const char *format, ...) PRINTF_LIKE(2, 3);
