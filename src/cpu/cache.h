@@ -1,0 +1,17 @@
+/* The kernel cache: a private folder of shared objects, each named by its key. Many processes may use it at once. */
+#pragma once
+#include "base/diag.h"
+
+/* HEDDLE_CACHE_DIR, or else heddle/ in the user's cache folder; NULL if there is none. It may not exist yet. Kernels
+ * lie in its subfolder kernels/. */
+const char *cache_folder(void);
+
+typedef struct {
+    uint64_t entries, bytes;
+    uint64_t limit; /* In bytes. Beyond it, the entries that were used longest ago are dropped. */
+} CacheUsage;
+
+/* Fails, with the reason, if kernels cannot be stored there. */
+bool cache_usage(CacheUsage *usage, Error *error);
+
+bool cache_clear(Error *error);

@@ -1,0 +1,29 @@
+/* A launch, as a task whose items are blocks. */
+#pragma once
+#include "cpu/code.h"
+#include "cpu/device.h"
+#include "cpu/workers.h"
+
+enum { GRID_MAX_SHARED = 256 << 10, GRID_WORKSPACE_SIZE = 64 };
+
+/* The caller sets the fields down to `cooperative`, and keeps what they point to until the task is done. */
+typedef struct {
+    Task task;
+    CpuDevice *device;
+    Code *code; /* From code_select, for this shape. */
+    uint32_t nctaid[3], ntid[3];
+    uint32_t dynamic_shared_size;
+    const void *params; /* Laid out as the kernel declares them, and aligned to 16 bytes or more. */
+    const uint64_t *symbols;
+    void *owner; /* The caller's. */
+    bool cooperative;
+
+    uint64_t id;
+    uint32_t local_size;
+    _Alignas(16) char workspace[GRID_WORKSPACE_SIZE];
+} Grid;
+
+/* Fills in `task`, all but `done`, for workers_submit; call it before each submission. Afterwards cpu_device_fault
+ * tells whether the grid failed. A block that polls lets other blocks and tasks start, so any grid that the reported
+ * occupancy allows is resident at once, cooperative or not. */
+void grid_prepare(Grid *grid);

@@ -1,0 +1,27 @@
+/* Device memory: one reserved range for the process, in which unused addresses fault. Thread-safe. */
+#pragma once
+#include "base/base.h"
+
+enum { MEMORY_ALIGNMENT = 512 };
+
+typedef struct {
+    char *base;
+    size_t size; /* As requested. */
+    void *owner;
+} Allocation;
+
+/* NULL if there is no room. The contents are arbitrary. `owner` is the caller's, and comes back from memory_find. */
+void *memory_alloc(size_t size, void *owner);
+
+/* False unless `base` is the start of a live allocation. */
+bool memory_free(void *base);
+
+/* The live allocation that holds `address`, in constant time. */
+bool memory_find(const void *address, Allocation *found);
+
+/* Whether the address lies in the reserved range, allocated or not. */
+bool memory_is_device(const void *address);
+
+/* The machine's memory, or the container's limit if that is less; and how much of it is not allocated. */
+size_t memory_total(void);
+size_t memory_available(void);
