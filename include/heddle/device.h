@@ -1,0 +1,12 @@
+/* What device code may use without including anything. */
+#pragma once
+
+/* First, as it must declare the device's math overloads before the standard library imports their names. */
+#include "math.h"
+
+#include "atomics.h"
+#include "c_library.h"
+#include "memory.h"
+#include "simd.h"
+#include "threads.h"
+#include "warp.h"
