@@ -19,8 +19,8 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-/* clang ignores its own `managed` in CUDA; the compiler driver finds this annotation and binds the variable. */
-#define __managed__ __attribute__((device, annotate("heddle.managed")))
+/* clang ignores its own `managed` in CUDA; the compiler driver finds this section and binds the variable. */
+#define __managed__ __attribute__((device, section("heddle.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #if __has_attribute(grid_constant)
 #define __grid_constant__ __attribute__((grid_constant))

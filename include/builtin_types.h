@@ -1,0 +1,7 @@
+/* All of the runtime's types. */
+#pragma once
+#include "device_types.h"
+#include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
+#include "vector_types.h"
