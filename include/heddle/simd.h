@@ -86,19 +86,19 @@ template <class _Kind> __HEDDLE_ANYWHERE unsigned field_add(unsigned a, unsigned
 }
 } // namespace __heddle
 
-#define __HEDDLE_UNARY(name, count) \
+#define __HEDDLE_SIMD1(name, count) \
     __HEDDLE_REPLACEABLE unsigned __v##name##count(unsigned a) { return __heddle::packed<count>::name(a); }
-#define __HEDDLE_BINARY(name, count, ...) \
+#define __HEDDLE_SIMD2(name, count, ...) \
     __HEDDLE_REPLACEABLE unsigned __v##name##count(unsigned a, unsigned b) { return __VA_ARGS__; }
-#define __HEDDLE_ARITHMETIC(name, count) __HEDDLE_BINARY(name, count, __heddle::packed<count>::name(a, b))
-#define __HEDDLE_TEST(name, count)                                                                        \
-    __HEDDLE_BINARY(cmp##name, count, __heddle::packed<count>::mask(__heddle::packed<count>::name(a, b))) \
-    __HEDDLE_BINARY(set##name, count, __heddle::packed<count>::flag(__heddle::packed<count>::name(a, b)))
+#define __HEDDLE_ARITHMETIC(name, count) __HEDDLE_SIMD2(name, count, __heddle::packed<count>::name(a, b))
+#define __HEDDLE_TEST(name, count)                                                                       \
+    __HEDDLE_SIMD2(cmp##name, count, __heddle::packed<count>::mask(__heddle::packed<count>::name(a, b))) \
+    __HEDDLE_SIMD2(set##name, count, __heddle::packed<count>::flag(__heddle::packed<count>::name(a, b)))
 #define __HEDDLE_BOTH(X, name) X(name, 2) X(name, 4)
-__HEDDLE_BOTH(__HEDDLE_UNARY, abs)
-__HEDDLE_BOTH(__HEDDLE_UNARY, absss)
-__HEDDLE_BOTH(__HEDDLE_UNARY, neg)
-__HEDDLE_BOTH(__HEDDLE_UNARY, negss)
+__HEDDLE_BOTH(__HEDDLE_SIMD1, abs)
+__HEDDLE_BOTH(__HEDDLE_SIMD1, absss)
+__HEDDLE_BOTH(__HEDDLE_SIMD1, neg)
+__HEDDLE_BOTH(__HEDDLE_SIMD1, negss)
 __HEDDLE_BOTH(__HEDDLE_ARITHMETIC, add)
 __HEDDLE_BOTH(__HEDDLE_ARITHMETIC, addss)
 __HEDDLE_BOTH(__HEDDLE_ARITHMETIC, addus)
@@ -119,14 +119,14 @@ __HEDDLE_BOTH(__HEDDLE_TEST, leu)
 __HEDDLE_BOTH(__HEDDLE_TEST, lts)
 __HEDDLE_BOTH(__HEDDLE_TEST, ltu)
 
-__HEDDLE_BINARY(maxs, 2, __heddle::field_max<__heddle::s16x2>(a, b))
-__HEDDLE_BINARY(maxu, 2, __heddle::field_max<__heddle::u16x2>(a, b))
-__HEDDLE_BINARY(mins, 2, __heddle::field_min<__heddle::s16x2>(a, b))
-__HEDDLE_BINARY(minu, 2, __heddle::field_min<__heddle::u16x2>(a, b))
-__HEDDLE_BINARY(maxs, 4, __heddle::packed<4>::select(__heddle::packed<4>::gts(a, b), a, b))
-__HEDDLE_BINARY(maxu, 4, __heddle::packed<4>::select(__heddle::packed<4>::gtu(a, b), a, b))
-__HEDDLE_BINARY(mins, 4, __heddle::packed<4>::select(__heddle::packed<4>::gts(a, b), b, a))
-__HEDDLE_BINARY(minu, 4, __heddle::packed<4>::select(__heddle::packed<4>::gtu(a, b), b, a))
+__HEDDLE_SIMD2(maxs, 2, __heddle::field_max<__heddle::s16x2>(a, b))
+__HEDDLE_SIMD2(maxu, 2, __heddle::field_max<__heddle::u16x2>(a, b))
+__HEDDLE_SIMD2(mins, 2, __heddle::field_min<__heddle::s16x2>(a, b))
+__HEDDLE_SIMD2(minu, 2, __heddle::field_min<__heddle::u16x2>(a, b))
+__HEDDLE_SIMD2(maxs, 4, __heddle::packed<4>::select(__heddle::packed<4>::gts(a, b), a, b))
+__HEDDLE_SIMD2(maxu, 4, __heddle::packed<4>::select(__heddle::packed<4>::gtu(a, b), a, b))
+__HEDDLE_SIMD2(mins, 4, __heddle::packed<4>::select(__heddle::packed<4>::gts(a, b), b, a))
+__HEDDLE_SIMD2(minu, 4, __heddle::packed<4>::select(__heddle::packed<4>::gtu(a, b), b, a))
 
 /* GPUs have an instruction for the differences of unsigned bytes. Flipping the top bits makes signed fields unsigned.
  */
@@ -140,17 +140,17 @@ __HEDDLE_REPLACEABLE unsigned __vsadu4(unsigned a, unsigned b)
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
     return a;
 }
-__HEDDLE_BINARY(absdiffu, 2, __vmaxu2(a, b) - __vminu2(a, b))
-__HEDDLE_BINARY(sadu, 2, (__vabsdiffu2(a, b) >> 16) + (__vabsdiffu2(a, b) & 0xffff))
-__HEDDLE_BINARY(absdiffs, 2, __vabsdiffu2(a ^ 0x80008000, b ^ 0x80008000))
-__HEDDLE_BINARY(absdiffs, 4, __vabsdiffu4(a ^ 0x80808080, b ^ 0x80808080))
-__HEDDLE_BINARY(sads, 2, __vsadu2(a ^ 0x80008000, b ^ 0x80008000))
-__HEDDLE_BINARY(sads, 4, __vsadu4(a ^ 0x80808080, b ^ 0x80808080))
+__HEDDLE_SIMD2(absdiffu, 2, __vmaxu2(a, b) - __vminu2(a, b))
+__HEDDLE_SIMD2(sadu, 2, (__vabsdiffu2(a, b) >> 16) + (__vabsdiffu2(a, b) & 0xffff))
+__HEDDLE_SIMD2(absdiffs, 2, __vabsdiffu2(a ^ 0x80008000, b ^ 0x80008000))
+__HEDDLE_SIMD2(absdiffs, 4, __vabsdiffu4(a ^ 0x80808080, b ^ 0x80808080))
+__HEDDLE_SIMD2(sads, 2, __vsadu2(a ^ 0x80008000, b ^ 0x80008000))
+__HEDDLE_SIMD2(sads, 4, __vsadu4(a ^ 0x80808080, b ^ 0x80808080))
 #undef __HEDDLE_BOTH
 #undef __HEDDLE_TEST
 #undef __HEDDLE_ARITHMETIC
-#undef __HEDDLE_BINARY
-#undef __HEDDLE_UNARY
+#undef __HEDDLE_SIMD2
+#undef __HEDDLE_SIMD1
 
 /* DPX. `pick` is min or max; `Sum` is the unsigned kind, in which additions wrap. */
 #define __HEDDLE_DPX_FUNCTION template <int = 0> __HEDDLE_ANYWHERE
