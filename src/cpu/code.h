@@ -23,3 +23,21 @@ CodeKernel *code_kernel_new(CodeModule *module, const char *name);
 Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error);
 
 const KernelInfo *code_info(const Code *code);
+
+/* For grids. */
+
+const char *code_name(const Code *code);
+
+/* A number that no other code has had. */
+uint64_t code_serial(const Code *code);
+
+/* The same kernel with a thread form, which may have to be compiled. NULL if that fails. */
+Code *code_with_threads(Code *code);
+
+/* What the code's blocks have been seen to do. */
+typedef struct {
+    _Atomic bool polls, keeps_parking;
+    _Atomic uint32_t parks; /* Rises with each block that parks, and falls with each that does not. */
+} CodeHabits;
+
+CodeHabits *code_habits(Code *code);

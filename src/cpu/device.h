@@ -27,3 +27,17 @@ FaultKind cpu_device_fault(const CpuDevice *device);
 
 /* Stops its grids as a fault does, without a message: for destroying a context whose kernels may poll for ever. */
 void cpu_device_cancel(CpuDevice *device);
+
+/* For grids. */
+
+/* Points to a flag that is set once the device's grids must stop. */
+const _Atomic bool *cpu_device_stopped(const CpuDevice *device);
+
+/* Stops the device. True for the first fault, whose caller must report it and then call cpu_device_reported; until then
+ * cpu_device_fault waits, or the application could see the error and exit before the message. */
+bool cpu_device_fail(CpuDevice *device, FaultKind kind);
+void cpu_device_reported(CpuDevice *device);
+
+void cpu_device_print(CpuDevice *device, const char *bytes, size_t size);
+void *cpu_device_malloc(CpuDevice *device, size_t size);
+bool cpu_device_free_block(CpuDevice *device, void *block);

@@ -19,7 +19,6 @@ typedef struct {
     bool cooperative;
 
     uint64_t id;
-    uint32_t local_size;
     _Alignas(16) char workspace[GRID_WORKSPACE_SIZE];
 } Grid;
 
@@ -27,3 +26,6 @@ typedef struct {
  * tells whether the grid failed. A block that polls lets other blocks and tasks start, so any grid that the reported
  * occupancy allows is resident at once, cooperative or not. */
 void grid_prepare(Grid *grid);
+
+/* For the services: the grid's blocks wait for something outside themselves. */
+void grid_note_polling(Grid *grid);

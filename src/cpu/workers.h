@@ -19,7 +19,8 @@ struct Task {
     /* Called once, after the last item, and never from within workers_submit. It runs on a worker or on a thread in
      * workers_wait, so it must not block for long. It may submit tasks, and free or submit this one. */
     void (*done)(Task *task);
-    bool singly; /* Items wait for one another, so each is claimed alone. */
+    /* For items that wait, and otherwise 0: each is claimed alone, and this many may be set aside unfinished. */
+    _Atomic uint32_t resident;
     Task *later; /* The pool's. */
 };
 

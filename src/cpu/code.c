@@ -1,0 +1,167 @@
+#include "cpu/code.h"
+
+#include "cpu/compiler.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* A kernel that has had this many block shapes gets no more, except for a launch that repays the compiler. */
+    MANY_SHAPES = 16,
+    LARGE_LAUNCH = 1 << 20,
+};
+
+struct Code {
+    Code *next;
+    CodeKernel *kernel;
+    uint32_t ntid[3]; /* Zero for the thread form alone. */
+    uint64_t serial;
+    LoadedKernel loaded;
+    CodeHabits habits;
+};
+
+struct CodeKernel {
+    CodeKernel *next;
+    CodeModule *module;
+    Code *_Atomic codes; /* Only grows, so it is read with no lock. */
+    _Atomic unsigned count;
+    pthread_mutex_t compiling;
+    Error *refusal; /* The compiler's verdict on the kernel itself, which would only be repeated. */
+    char name[];
+};
+
+struct CodeModule {
+    const char *ptx;
+    size_t size;
+    bool vectorize;
+    pthread_mutex_t lock;
+    bool has_key;
+    CacheKey key;
+    CodeKernel *kernels;
+};
+
+static const uint32_t any_shape[3];
+
+CodeModule *code_module_new(const char *ptx, size_t size)
+{
+    const char *setting = getenv("HEDDLE_VECTORIZE");
+    CodeModule *module = malloc(sizeof *module);
+    if (module)
+        *module = (CodeModule){ptx, size, !setting || strcmp(setting, "0") != 0, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return module;
+}
+
+static void free_kernel(CodeKernel *kernel)
+{
+    for (Code *code = kernel->codes, *next; code; code = next) {
+        next = code->next;
+        compiler_unload(&code->loaded);
+        free(code);
+    }
+    free(kernel->refusal);
+    free(kernel);
+}
+
+void code_module_free(CodeModule *module)
+{
+    for (CodeKernel *kernel = module ? module->kernels : NULL, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free_kernel(kernel);
+    }
+    free(module);
+}
+
+CodeKernel *code_kernel_new(CodeModule *module, const char *name)
+{
+    size_t size = strlen(name) + 1;
+    CodeKernel *kernel = calloc(1, sizeof *kernel + size);
+    if (!kernel)
+        return NULL;
+    kernel->module = module;
+    pthread_mutex_init(&kernel->compiling, NULL);
+    memcpy(kernel->name, name, size);
+    pthread_mutex_lock(&module->lock);
+    kernel->next = module->kernels;
+    module->kernels = kernel;
+    pthread_mutex_unlock(&module->lock);
+    return kernel;
+}
+
+static CacheKey key_of(CodeModule *module)
+{
+    pthread_mutex_lock(&module->lock);
+    if (!module->has_key)
+        module->key = cache_extend_key(module->key, module->ptx, module->size);
+    module->has_key = true;
+    pthread_mutex_unlock(&module->lock);
+    return module->key;
+}
+
+static Code *find(const CodeKernel *kernel, const uint32_t ntid[3])
+{
+    Code *code = kernel->codes;
+    while (code && memcmp(code->ntid, ntid, sizeof code->ntid) != 0)
+        code = code->next;
+    return code;
+}
+
+static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
+{
+    static _Atomic uint64_t serials;
+    if (kernel->refusal) {
+        *error = *kernel->refusal;
+        return NULL;
+    }
+    Code *code = calloc(1, sizeof *code);
+    if (!code) {
+        error_set(error, ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    CodeModule *module = kernel->module;
+    CompileRequest request = {module->ptx, module->size, key_of(module), kernel->name, ntid[0] ? ntid : NULL};
+    if (!compiler_load(&request, &code->loaded, error)) {
+        if ((error->kind == ERROR_INVALID || error->kind == ERROR_UNSUPPORTED) &&
+            (kernel->refusal = malloc(sizeof *error)))
+            *kernel->refusal = *error;
+        free(code);
+        return NULL;
+    }
+    memcpy(code->ntid, ntid, sizeof code->ntid);
+    code->kernel = kernel;
+    code->serial = ++serials;
+    code->next = kernel->codes;
+    kernel->codes = code;
+    kernel->count++;
+    return code;
+}
+
+static Code *get(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
+{
+    Code *code = find(kernel, ntid);
+    if (code)
+        return code;
+    Error ignored;
+    pthread_mutex_lock(&kernel->compiling);
+    if (!(code = find(kernel, ntid)))
+        code = add(kernel, ntid, error ? error : &ignored);
+    pthread_mutex_unlock(&kernel->compiling);
+    return code;
+}
+
+Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error)
+{
+    Code *code = find(kernel, ntid);
+    if (code)
+        return code;
+    double threads = (double)nctaid[0] * nctaid[1] * nctaid[2] * ntid[0] * ntid[1] * ntid[2];
+    bool shaped = kernel->module->vectorize && threads > (kernel->count < MANY_SHAPES ? 1 : LARGE_LAUNCH);
+    return get(kernel, shaped ? ntid : any_shape, error);
+}
+
+Code *code_with_threads(Code *code) { return code_info(code)->run_thread ? code : get(code->kernel, any_shape, NULL); }
+
+const KernelInfo *code_info(const Code *code) { return code->loaded.info; }
+const char *code_name(const Code *code) { return code->kernel->name; }
+uint64_t code_serial(const Code *code) { return code->serial; }
+CodeHabits *code_habits(Code *code) { return &code->habits; }

@@ -1,0 +1,21 @@
+/* Gets one form of one kernel into this process: from the cache, or else from the kernel compiler. */
+#pragma once
+#include "abi/launch.h"
+#include "cpu/cache.h"
+
+typedef struct {
+    const char *ptx;
+    size_t ptx_size;
+    CacheKey ptx_key;
+    const char *kernel;
+    const uint32_t *ntid; /* NULL asks for the thread form alone. */
+} CompileRequest;
+
+typedef struct {
+    const KernelInfo *info;
+    void *library;
+    int memory_file; /* Where the object lies if not in the cache; otherwise -1. */
+} LoadedKernel;
+
+bool compiler_load(const CompileRequest *request, LoadedKernel *loaded, Error *error);
+void compiler_unload(LoadedKernel *loaded);

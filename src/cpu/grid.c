@@ -1,0 +1,156 @@
+/* Running a grid's blocks, and getting out of one that faults. */
+#include "cpu/grid.h"
+
+#include "base/file.h"
+#include "cpu/host.h"
+#include "cpu/scheduler.h"
+#include "cpu/signals.h"
+#include "cpu/station.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    /* Programs with a barrier of their own across blocks count on as many being resident as a GPU would hold. */
+    MIN_RESIDENT = 512,
+    RESIDENT_PER_WORKER = 32,
+    HABITUAL_PARKS = 16,
+};
+
+static void note_parking(const Code *code, CodeHabits *habits, bool parked)
+{
+    uint32_t parks = habits->parks; /* A lost update does no harm. */
+    habits->parks = parked ? parks + 1 : parks / 2;
+    if (parked && parks >= HABITUAL_PARKS && !habits->keeps_parking) {
+        habits->keeps_parking = true;
+        diag_log("jit", "%s keeps parking, and now starts in the thread form", code_name(code));
+    }
+}
+
+static bool run_block(Station *station, const KernelInfo *info, bool prefer_threads)
+{
+    station->last_spins = UINT32_MAX;
+    station->in_block = true;
+    bool parked = scheduler_run(info, &station->block, prefer_threads, &station->thread);
+    station->in_block = false;
+    return parked;
+}
+
+static void move_to(Block *block, uint64_t index, bool follows)
+{
+    if (follows && ++block->ctaid[0] < block->nctaid[0])
+        return;
+    for (int i = 0; i < 3; i++) {
+        block->ctaid[i] = (uint32_t)(index % block->nctaid[i]);
+        index /= block->nctaid[i];
+    }
+}
+
+static void run_blocks(Task *task, Share *share)
+{
+    Grid *grid = CONTAINER_OF(task, Grid, task);
+    Station *station = station_prepare(strand_of(share), grid, grid->code);
+    if (!station && cpu_device_fail(grid->device, FAULT_STACK_OVERFLOW)) {
+        diag_say("there is no memory for the threads of kernel %s", code_name(grid->code));
+        cpu_device_reported(grid->device);
+    }
+    const _Atomic bool *stopped = cpu_device_stopped(grid->device);
+    const KernelInfo *info = code_info(grid->code);
+    CodeHabits *habits = code_habits(grid->code);
+    for (uint64_t index, following = UINT64_MAX; station && !*stopped; following = index + 1) {
+        if (!share_next(share, &index))
+            return;
+        move_to(&station->block, index, index == following);
+        bool parked = run_block(station, info, habits->keeps_parking);
+        if (parked || (habits->parks && !habits->keeps_parking))
+            note_parking(grid->code, habits, parked);
+    }
+    strand_drop_rest(strand_of(share));
+}
+
+/* Runs the block again in the thread form. It comes back only if no thread faults this time. */
+static void retrace(Station *station)
+{
+    Code *code = code_with_threads(station->grid->code);
+    if (!code || !station_prepare(station->strand, station->grid, code))
+        return;
+    station->retracing = true;
+    station->waiting_since = host_nanoseconds();
+    station->first_fault = station->fault;
+    run_block(station, code_info(code), true);
+}
+
+/* Takes the place of run_blocks after a block was abandoned, and again if its retracing is. */
+static void recover(Task *task, Share *share)
+{
+    Grid *grid = CONTAINER_OF(task, Grid, task);
+    Station *station = strand_of(share)->scratch;
+    Fault *fault = &station->fault;
+    station->prepared_code = 0;
+    bool ours = station->retracing || (fault->kind != FAULT_NONE && cpu_device_fail(grid->device, fault->kind));
+    strand_drop_rest(station->strand);
+    if (!ours)
+        return;
+    if (station->retracing && fault->kind != station->first_fault.kind)
+        *fault = station->first_fault;
+    else if (!station->retracing && !fault->has_thread && fault->kind != FAULT_DEADLOCK)
+        retrace(station);
+    station->retracing = false;
+    if (fault->kind == FAULT_ASSERT)
+        file_write_all(STDERR_FILENO, station->line.bytes, station->line.size);
+    else
+        report_fault(fault, code_name(grid->code), &station->block);
+    cpu_device_reported(grid->device);
+}
+
+void station_abandon(Station *station)
+{
+    const Thread *thread = station->thread;
+    station->in_block = false;
+    station->thread = NULL;
+    station->fault.has_thread = thread;
+    if (thread)
+        memcpy(station->fault.tid, thread->tid, sizeof thread->tid);
+    strand_escape(station->strand, recover);
+}
+
+static void abandon_after_signal(Fiber *fiber) { station_abandon(CONTAINER_OF(fiber, Strand, fiber)->scratch); }
+
+static bool catch_fault(const siginfo_t *signal, ucontext_t *interrupted)
+{
+    const Runner *runner = workers_runner();
+    Strand *strand = runner ? runner->running : NULL;
+    Station *station = strand ? strand->scratch : NULL;
+    if (!station || !station->in_block)
+        return false;
+    uintptr_t address = (uintptr_t)signal->si_addr;
+    FaultKind kind = fiber_overflowed(&strand->fiber, address) ? FAULT_STACK_OVERFLOW : FAULT_ADDRESS;
+    if (signal->si_signo == SIGILL)
+        kind = FAULT_TRAP;
+    else if (signal->si_signo == SIGBUS && signal->si_code == BUS_ADRALN)
+        kind = FAULT_MISALIGNED;
+    station->fault = (Fault){kind, address, fiber_divert(&strand->fiber, interrupted, abandon_after_signal),
+                             .address_unknown = signal->si_code == SI_KERNEL};
+    return true;
+}
+
+void grid_note_polling(Grid *grid)
+{
+    uint32_t resident = MAX(MIN_RESIDENT, RESIDENT_PER_WORKER * workers_count());
+    grid->task.resident = grid->cooperative ? UINT32_MAX : resident;
+    code_habits(grid->code)->polls = true;
+}
+
+void grid_prepare(Grid *grid)
+{
+    static _Atomic uint64_t launches;
+    signals_catch(catch_fault);
+    grid->id = ++launches;
+    grid->task.count = (uint64_t)grid->nctaid[0] * grid->nctaid[1] * grid->nctaid[2];
+    grid->task.run = run_blocks;
+    grid->task.resident = 0;
+    if (grid->cooperative)
+        memset(grid->workspace, 0, sizeof grid->workspace);
+    if (grid->cooperative || code_habits(grid->code)->polls)
+        grid_note_polling(grid);
+}

@@ -1,0 +1,106 @@
+/* What a running kernel asks of the device. */
+#include "cpu/host.h"
+#include "cpu/print.h"
+#include "cpu/station.h"
+
+#include <sched.h>
+
+enum {
+    /* After this long, what a block waits for may be a block or a grid that has not begun. */
+    PATIENCE_NANOSECONDS = 100000,
+    RETRACE_NANOSECONDS = 50000000,
+};
+
+#define CALLER ((uintptr_t)__builtin_return_address(0) - 1)
+
+static _Noreturn void fail(const Block *block, const Thread *thread, Fault fault)
+{
+    Station *station = block->owner;
+    station->fault = fault;
+    if (thread)
+        station->thread = thread;
+    station_abandon(station);
+}
+
+static void fault(const Block *block, const Thread *thread, uint32_t kind, uint64_t address)
+{
+    fail(block, thread, (Fault){.kind = kind, .address = address, .pc = CALLER});
+}
+
+static void relax(const Block *block, uint32_t spins)
+{
+    Station *station = block->owner;
+    Grid *grid = station->grid;
+    uint64_t now = host_nanoseconds();
+    if (station->retracing) {
+        if (now - station->waiting_since > RETRACE_NANOSECONDS)
+            fail(block, NULL, (Fault){0});
+        return;
+    }
+    if (*cpu_device_stopped(grid->device))
+        fail(block, NULL, (Fault){0});
+    if (!grid->task.resident)
+        grid_note_polling(grid);
+
+    if (spins <= station->last_spins)
+        station->waiting_since = now;
+    station->last_spins = spins;
+    bool overdue = now - station->waiting_since > PATIENCE_NANOSECONDS;
+    if (overdue) {
+        station->waiting_since = now;
+        sched_yield(); /* It may also be a thread that wants this core. */
+    }
+    if (!strand_yield(station->strand, overdue || grid->cooperative))
+        host_pause();
+}
+
+static int32_t print(const Thread *thread, const char *format, const void *arguments)
+{
+    Station *station = thread->block->owner;
+    if (!format)
+        return -1;
+    station->line.size = 0;
+    int count = print_format(&station->line, format, arguments);
+    if (station->line.failed) {
+        text_free(&station->line);
+        return -2;
+    }
+    if (!station->retracing)
+        cpu_device_print(station->grid->device, text_string(&station->line), station->line.size);
+    return count;
+}
+
+/* In CUDA's words, which programs and people search for. */
+static void assert_fail(const Thread *thread, const char *condition, const char *file, uint32_t line,
+                        const char *function)
+{
+    const Block *block = thread->block;
+    Station *station = block->owner;
+    station->line.size = 0;
+    text_format(&station->line, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line,
+                function, block->ctaid[0], block->ctaid[1], block->ctaid[2], thread->tid[0], thread->tid[1],
+                thread->tid[2], condition);
+    fail(block, thread, (Fault){.kind = FAULT_ASSERT});
+}
+
+static CpuDevice *device_of(const Thread *thread) { return ((Station *)thread->block->owner)->grid->device; }
+
+static void *allocate(const Thread *thread, uint64_t size) { return cpu_device_malloc(device_of(thread), size); }
+
+static void release(const Thread *thread, void *memory)
+{
+    const Station *station = thread->block->owner;
+    if (memory && !station->retracing && !cpu_device_free_block(device_of(thread), memory))
+        fail(thread->block, thread,
+             (Fault){FAULT_ADDRESS, (uintptr_t)memory, CALLER, .cause = "free of what malloc did not give"});
+}
+
+const Services station_services = {
+    .fault = fault,
+    .relax = relax,
+    .nanoseconds = host_nanoseconds,
+    .vprintf = print,
+    .assert_fail = assert_fail,
+    .malloc = allocate,
+    .free = release,
+};
