@@ -41,7 +41,16 @@ typedef struct Block {
     void *owner;          /* For the services. */
 } Block;
 
-/* Why a thread stopped. The comments name what it leaves in its Thread record. */
+/* What never changes about a thread, from block to block of a launch. */
+struct Thread {
+    const Block *block;        /* NULL at a position that is padding. */
+    struct WarpFrames *frames; /* Those of the 32 positions round its own. */
+    uint32_t tid[3];
+    uint32_t index; /* In the block, with x fastest. */
+    uint32_t position;
+};
+
+/* Why a thread stopped. The comments name what it leaves in its frame. */
 typedef enum {
     WAIT_NONE,        /* It has not started, or may go on. */
     WAIT_EXITED,      /* It has finished. */
@@ -53,33 +62,27 @@ typedef enum {
     WAIT_SYNC_WARP,   /* members. */
     WAIT_BALLOT,      /* members; a: its vote. */
     WAIT_SHUFFLE,     /* members; a: its value; b: the lane to read. */
-    WAIT_WARP_CALL,   /* members; a: the routine. */
+    WAIT_WARP_CALL,   /* members; a and b: the low and high half of the routine's address. */
+    WAIT_KINDS
 } WaitKind;
 
-/* The runtime sets the first four fields once for a launch. The rest belong to the kernel and the block scheduler. */
-struct Thread {
-    const Block *block;
-    uint32_t tid[3];
-    uint32_t index; /* In the block, with x fastest. */
-    uint32_t position;
-    uint32_t point; /* Where it resumes: 0 at the start. Points are numbered in program order. */
-    uint32_t wait;  /* A WaitKind. */
-    uint32_t members;
-    uint64_t a;
-    uint32_t b;
-    uint32_t result; /* What the wait gave. */
-    uint64_t unused;
-};
-
 /* Frames are interleaved by warp: an item at `offset` in the frame of the thread at `position` lies at
- *     frames + (position / 32 * frame_size + offset) * 32 + position % 32 * sizeof item.
- * A frame starts with the 32-bit words that a warp routine reads and writes, in the columns of `lanes` only. */
+ *     frames + (position / 32 * frame_size + offset) * 32 + position % 32 * sizeof item. */
+typedef struct WarpFrames {
+    uint32_t point[WARP_SIZE]; /* Where it resumes: 0 at the start. Points are numbered in program order. */
+    uint32_t wait[WARP_SIZE];  /* A WaitKind. */
+    uint32_t members[WARP_SIZE], a[WARP_SIZE], b[WARP_SIZE];
+    uint32_t result[WARP_SIZE];  /* What the wait gave. */
+    uint32_t words[][WARP_SIZE]; /* A warp routine's operands and results, then the thread's live values. */
+} WarpFrames;
+
+/* Reads and writes the words in the columns of `lanes`, and leaves the other columns as they are. */
 typedef void WarpRoutine(uint32_t words[][WARP_SIZE], uint32_t lanes);
 
 /* A compiled kernel exports one of these, under the name KERNEL_INFO_SYMBOL. It has either form, or both. */
 typedef struct {
-    /* The vector form. Returns 0 once the block has finished, or 1 after it left every thread's `point`, `wait` and
-     * frame for the block scheduler. */
+    /* The vector form. Returns 0 once the block has finished, or 1 after it left every thread's frame
+     * for the block scheduler. */
     uint32_t (*run_block)(const Block *block);
     /* The thread form: runs a thread from its `point` until it must wait. */
     void (*run_thread)(Thread *thread);
@@ -90,7 +93,8 @@ typedef struct {
     uint32_t shared_size; /* Static shared memory with its padding: dynamic shared memory starts here. */
     uint32_t row_pitch;   /* 0 stands for ntid.x. */
     uint32_t positions;
-    uint32_t waits; /* Whether it has wait points. If not, one call of run_thread finishes a thread. */
+    uint32_t reads_threads; /* Whether it needs the Thread records. */
+    uint32_t waits;         /* Whether it has wait points. If not, one call of run_thread finishes a thread. */
 } KernelInfo;
 
 #define KERNEL_INFO_SYMBOL "heddle_kernel"
