@@ -4,54 +4,50 @@
 #include "intrinsic.h"
 
 /* Atomics are relaxed, yet programs count on the compiler's not moving other accesses across them. */
-#define __HEDDLE_COMPILER_FENCE() asm volatile("" ::: "memory")
+#define __HEDDLE_COMPILER_FENCE() __HEDDLE_VOLATILE_PTX("" :: : "memory")
 
 /* The plain form is the compiler's own atomic, so that it learns the address space. It serves _block too: a narrower
  * scope is no cheaper on either device. Only inline PTX can ask for the system's scope. */
-#define __HEDDLE_ATOMIC(name, Type, builtin, instruction, reg, sign)           \
-    __HEDDLE_REPLACEABLE Type atomic##name(Type *address, Type value)          \
-    {                                                                          \
-        __HEDDLE_COMPILER_FENCE();                                             \
-        Type old = builtin;                                                    \
-        __HEDDLE_COMPILER_FENCE();                                             \
-        return old;                                                            \
-    }                                                                          \
-    __HEDDLE_REPLACEABLE Type atomic##name##_block(Type *address, Type value)  \
-    {                                                                          \
-        return atomic##name<>(address, value);                                 \
-    }                                                                          \
-    __HEDDLE_REPLACEABLE Type atomic##name##_system(Type *address, Type value) \
-    {                                                                          \
-        Type old;                                                              \
-        asm volatile("atom.sys." instruction " %0, [%1], %2;"                  \
-                     : "=" reg(old)                                            \
-                     : "l"(address), reg(sign value)                           \
-                     : "memory");                                              \
-        return old;                                                            \
+#define __HEDDLE_ATOMIC(name, Type, builtin, instruction, reg, sign)                                  \
+    __HEDDLE_REPLACEABLE Type atomic##name(Type *address, Type value)                                 \
+    {                                                                                                 \
+        __HEDDLE_COMPILER_FENCE();                                                                    \
+        Type old = builtin;                                                                           \
+        __HEDDLE_COMPILER_FENCE();                                                                    \
+        return old;                                                                                   \
+    }                                                                                                 \
+    __HEDDLE_REPLACEABLE Type atomic##name##_block(Type *address, Type value)                         \
+    {                                                                                                 \
+        return atomic##name<>(address, value);                                                        \
+    }                                                                                                 \
+    __HEDDLE_REPLACEABLE Type atomic##name##_system(Type *address, Type value)                        \
+    {                                                                                                 \
+        Type old;                                                                                     \
+        __HEDDLE_VOLATILE_PTX("atom.sys." instruction " %0, [%1], %2;" : "=" reg(old) : "l"(address), \
+                              reg(sign value) : "memory");                                            \
+        return old;                                                                                   \
     }
 #define __HEDDLE_FETCH(name, Type, operation, instruction, reg) \
     __HEDDLE_ATOMIC(name, Type, __atomic_##operation(address, value, __ATOMIC_RELAXED), instruction, reg, )
 
-#define __HEDDLE_ATOMIC_CAS(Type, bits, reg)                                                               \
-    __HEDDLE_REPLACEABLE Type atomicCAS(Type *address, Type expected, Type value)                          \
-    {                                                                                                      \
-        __HEDDLE_COMPILER_FENCE();                                                                         \
-        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
-        __HEDDLE_COMPILER_FENCE();                                                                         \
-        return expected;                                                                                   \
-    }                                                                                                      \
-    __HEDDLE_REPLACEABLE Type atomicCAS_block(Type *address, Type expected, Type value)                    \
-    {                                                                                                      \
-        return atomicCAS<>(address, expected, value);                                                      \
-    }                                                                                                      \
-    __HEDDLE_REPLACEABLE Type atomicCAS_system(Type *address, Type expected, Type value)                   \
-    {                                                                                                      \
-        Type old;                                                                                          \
-        asm volatile("atom.sys.cas.b" bits " %0, [%1], %2, %3;"                                            \
-                     : "=" reg(old)                                                                        \
-                     : "l"(address), reg(expected), reg(value)                                             \
-                     : "memory");                                                                          \
-        return old;                                                                                        \
+#define __HEDDLE_ATOMIC_CAS(Type, bits, reg)                                                                           \
+    __HEDDLE_REPLACEABLE Type atomicCAS(Type *address, Type expected, Type value)                                      \
+    {                                                                                                                  \
+        __HEDDLE_COMPILER_FENCE();                                                                                     \
+        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);             \
+        __HEDDLE_COMPILER_FENCE();                                                                                     \
+        return expected;                                                                                               \
+    }                                                                                                                  \
+    __HEDDLE_REPLACEABLE Type atomicCAS_block(Type *address, Type expected, Type value)                                \
+    {                                                                                                                  \
+        return atomicCAS<>(address, expected, value);                                                                  \
+    }                                                                                                                  \
+    __HEDDLE_REPLACEABLE Type atomicCAS_system(Type *address, Type expected, Type value)                               \
+    {                                                                                                                  \
+        Type old;                                                                                                      \
+        __HEDDLE_VOLATILE_PTX("atom.sys.cas.b" bits " %0, [%1], %2, %3;" : "=" reg(old) : "l"(address), reg(expected), \
+                              reg(value) : "memory");                                                                  \
+        return old;                                                                                                    \
     }
 
 #define __HEDDLE_ORDERED_ATOMICS(Type, sign, bits, reg)         \
@@ -85,32 +81,31 @@ __HEDDLE_ATOMIC(Exch, float, __builtin_bit_cast(float, atomicExch<>((int *)addre
 #undef __HEDDLE_FETCH
 #undef __HEDDLE_ATOMIC
 
-/* LLVM would widen this one to a loop on the surrounding word. */
+/* The compiler makes this one a loop on the surrounding word, which only old targets need. */
 __HEDDLE_REPLACEABLE unsigned short atomicCAS(unsigned short *address, unsigned short expected, unsigned short value)
 {
-    unsigned short old;
-    asm volatile("atom.cas.b16 %0, [%1], %2, %3;" : "=h"(old) : "l"(address), "h"(expected), "h"(value) : "memory");
+    unsigned short old = expected;
+    if (!__HEDDLE_SM(70))
+        return __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), old;
+    __HEDDLE_VOLATILE_PTX("atom.cas.b16 %0, [%1], %2, %3;" : "=h"(old) : "l"(address), "h"(expected),
+                          "h"(value) : "memory");
     return old;
 }
 
 /* Vectors of floats are atomic element by element. Before sm_90 there is no instruction for the whole. */
 #if __HEDDLE_SM(90)
-#define __HEDDLE_VECTOR_ATOMICS(suffix, scope)                                            \
-    __HEDDLE_REPLACEABLE float2 atomicAdd##suffix(float2 *address, float2 v)              \
-    {                                                                                     \
-        asm volatile("atom" scope ".v2.f32.add {%0, %1}, [%2], {%0, %1};"                 \
-                     : "+f"(v.x), "+f"(v.y)                                               \
-                     : "l"(address)                                                       \
-                     : "memory");                                                         \
-        return v;                                                                         \
-    }                                                                                     \
-    __HEDDLE_REPLACEABLE float4 atomicAdd##suffix(float4 *address, float4 v)              \
-    {                                                                                     \
-        asm volatile("atom" scope ".v4.f32.add {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3};" \
-                     : "+f"(v.x), "+f"(v.y), "+f"(v.z), "+f"(v.w)                         \
-                     : "l"(address)                                                       \
-                     : "memory");                                                         \
-        return v;                                                                         \
+#define __HEDDLE_VECTOR_ATOMICS(suffix, scope)                                                                  \
+    __HEDDLE_REPLACEABLE float2 atomicAdd##suffix(float2 *address, float2 v)                                    \
+    {                                                                                                           \
+        __HEDDLE_VOLATILE_PTX("atom" scope ".v2.f32.add {%0, %1}, [%2], {%0, %1};" : "+f"(v.x),                 \
+                              "+f"(v.y) : "l"(address) : "memory");                                             \
+        return v;                                                                                               \
+    }                                                                                                           \
+    __HEDDLE_REPLACEABLE float4 atomicAdd##suffix(float4 *address, float4 v)                                    \
+    {                                                                                                           \
+        __HEDDLE_VOLATILE_PTX("atom" scope ".v4.f32.add {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3};" : "+f"(v.x), \
+                              "+f"(v.y), "+f"(v.z), "+f"(v.w) : "l"(address) : "memory");                       \
+        return v;                                                                                               \
     }
 #else
 #define __HEDDLE_VECTOR_ATOMICS(suffix, scope)                                                   \

@@ -48,51 +48,6 @@ __HEDDLE_DEVICE void *__cluster_map_shared_rank(const void *address, unsigned ra
     return __nvvm_mapa((void *)address, rank);
 }
 
-/* Loads through the read-only cache: a row gives the type, and the builtin that loads one of its size. */
-#define __HEDDLE_LDG(Type, builtin, Element, count)                                  \
-    __HEDDLE_DEVICE Type __ldg(const Type *address)                                  \
-    {                                                                                \
-        typedef Element Raw __HEDDLE_ELEMENTS_##count;                               \
-        return __builtin_bit_cast(Type, __nvvm_ldg_##builtin((const Raw *)address)); \
-    }
-#define __HEDDLE_ELEMENTS_1
-#define __HEDDLE_ELEMENTS_2 __attribute__((ext_vector_type(2)))
-#define __HEDDLE_ELEMENTS_4 __attribute__((ext_vector_type(4)))
-__HEDDLE_LDG(char, c, char, 1)
-__HEDDLE_LDG(signed char, c, char, 1)
-__HEDDLE_LDG(unsigned char, c, char, 1)
-__HEDDLE_LDG(short, s, short, 1)
-__HEDDLE_LDG(unsigned short, s, short, 1)
-__HEDDLE_LDG(int, i, int, 1)
-__HEDDLE_LDG(unsigned, i, int, 1)
-__HEDDLE_LDG(long, l, long, 1)
-__HEDDLE_LDG(unsigned long, l, long, 1)
-__HEDDLE_LDG(long long, ll, long long, 1)
-__HEDDLE_LDG(unsigned long long, ll, long long, 1)
-__HEDDLE_LDG(float, f, float, 1)
-__HEDDLE_LDG(double, d, double, 1)
-__HEDDLE_LDG(char2, s, short, 1)
-__HEDDLE_LDG(uchar2, s, short, 1)
-__HEDDLE_LDG(char4, i, int, 1)
-__HEDDLE_LDG(uchar4, i, int, 1)
-__HEDDLE_LDG(short2, i, int, 1)
-__HEDDLE_LDG(ushort2, i, int, 1)
-__HEDDLE_LDG(short4, i2, int, 2)
-__HEDDLE_LDG(ushort4, i2, int, 2)
-__HEDDLE_LDG(int2, i2, int, 2)
-__HEDDLE_LDG(uint2, i2, int, 2)
-__HEDDLE_LDG(int4, i4, int, 4)
-__HEDDLE_LDG(uint4, i4, int, 4)
-__HEDDLE_LDG(longlong2, ll2, long long, 2)
-__HEDDLE_LDG(ulonglong2, ll2, long long, 2)
-__HEDDLE_LDG(float2, f2, float, 2)
-__HEDDLE_LDG(float4, f4, float, 4)
-__HEDDLE_LDG(double2, d2, double, 2)
-#undef __HEDDLE_ELEMENTS_1
-#undef __HEDDLE_ELEMENTS_2
-#undef __HEDDLE_ELEMENTS_4
-#undef __HEDDLE_LDG
-
 namespace __heddle
 {
 /* The registers that carry a value to or from memory in one access. */
@@ -130,17 +85,19 @@ template <class _Type> using registers = typename registers_of_size<sizeof(_Type
     X(hint, uint4, uint4, ".v4.u32", "{%0, %1, %2, %3}", "%4", mode "r"(v.x), mode "r"(v.y), mode "r"(v.z), \
       mode "r"(v.w))
 
-#define __HEDDLE_LOAD(hint, Type, Held, type, value, where, ...)                                                  \
-    __HEDDLE_DEVICE Type load_##hint(const Type *address)                                                         \
-    {                                                                                                             \
-        Held v;                                                                                                   \
-        asm volatile("ld.global." #hint type " " value ", [" where "];" : __VA_ARGS__ : "l"(address) : "memory"); \
-        return v;                                                                                                 \
+#define __HEDDLE_LOAD(hint, Type, Held, type, value, where, ...)             \
+    __HEDDLE_DEVICE Type load_##hint(const Type *address)                    \
+    {                                                                        \
+        Held v;                                                              \
+        __HEDDLE_VOLATILE_PTX("ld.global." #hint type " " value ", [" where  \
+                              "];" : __VA_ARGS__ : "l"(address) : "memory"); \
+        return v;                                                            \
     }
-#define __HEDDLE_STORE(hint, Type, Held, type, value, where, ...)                                                \
-    __HEDDLE_DEVICE void store_##hint(Type *address, Held v)                                                     \
-    {                                                                                                            \
-        asm volatile("st.global." #hint type " [" where "], " value ";" ::__VA_ARGS__, "l"(address) : "memory"); \
+#define __HEDDLE_STORE(hint, Type, Held, type, value, where, ...)                               \
+    __HEDDLE_DEVICE void store_##hint(Type *address, Held v)                                    \
+    {                                                                                           \
+        __HEDDLE_VOLATILE_PTX("st.global." #hint type " [" where "], " value ";" ::__VA_ARGS__, \
+                              "l"(address) : "memory");                                         \
     }
 
 #define __HEDDLE_HINTED_LOAD(hint)                                                      \
@@ -172,8 +129,53 @@ __HEDDLE_HINTED_STORE(wb)
 __HEDDLE_HINTED_STORE(cg)
 __HEDDLE_HINTED_STORE(cs)
 __HEDDLE_HINTED_STORE(wt)
+namespace __heddle
+{
+__HEDDLE_ACCESSES(__HEDDLE_LOAD, nc, "=")
+}
 #undef __HEDDLE_HINTED_STORE
 #undef __HEDDLE_HINTED_LOAD
 #undef __HEDDLE_STORE
 #undef __HEDDLE_LOAD
 #undef __HEDDLE_ACCESSES
+
+/* Loads through the read-only cache. These are overloads, not a template, as programs add a template of their own.
+ * The builtins let the compiler fold addresses, but it forgets their hint when it splits a vector. */
+#define __HEDDLE_LDG_SCALAR(Type, Raw, builtin) \
+    __HEDDLE_DEVICE Type __ldg(const Type *address) { return __nvvm_ldg_##builtin((const Raw *)address); }
+#define __HEDDLE_LDG(Type)                                                                              \
+    __HEDDLE_REPLACEABLE Type __ldg(const Type *address)                                                \
+    {                                                                                                   \
+        return __heddle::bit_cast<Type>(__heddle::load_nc((const __heddle::registers<Type> *)address)); \
+    }
+__HEDDLE_LDG_SCALAR(char, char, c)
+__HEDDLE_LDG_SCALAR(signed char, char, c)
+__HEDDLE_LDG_SCALAR(unsigned char, char, c)
+__HEDDLE_LDG_SCALAR(short, short, s)
+__HEDDLE_LDG_SCALAR(unsigned short, short, s)
+__HEDDLE_LDG_SCALAR(int, int, i)
+__HEDDLE_LDG_SCALAR(unsigned, int, i)
+__HEDDLE_LDG_SCALAR(long, long, l)
+__HEDDLE_LDG_SCALAR(unsigned long, long, l)
+__HEDDLE_LDG_SCALAR(long long, long long, ll)
+__HEDDLE_LDG_SCALAR(unsigned long long, long long, ll)
+__HEDDLE_LDG_SCALAR(float, float, f)
+__HEDDLE_LDG_SCALAR(double, double, d)
+__HEDDLE_LDG(char2)
+__HEDDLE_LDG(uchar2)
+__HEDDLE_LDG(char4)
+__HEDDLE_LDG(uchar4)
+__HEDDLE_LDG(short2)
+__HEDDLE_LDG(ushort2)
+__HEDDLE_LDG(short4)
+__HEDDLE_LDG(ushort4)
+__HEDDLE_LDG(int2)
+__HEDDLE_LDG(uint2)
+__HEDDLE_LDG(int4)
+__HEDDLE_LDG(uint4)
+__HEDDLE_LDG(longlong2)
+__HEDDLE_LDG(ulonglong2)
+__HEDDLE_LDG(float2)
+__HEDDLE_LDG(float4)
+__HEDDLE_LDG(double2)
+#undef __HEDDLE_LDG_SCALAR

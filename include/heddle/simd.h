@@ -132,12 +132,12 @@ __HEDDLE_SIMD2(minu, 4, __heddle::packed<4>::select(__heddle::packed<4>::gtu(a, 
  */
 __HEDDLE_REPLACEABLE unsigned __vabsdiffu4(unsigned a, unsigned b)
 {
-    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
+    __HEDDLE_PTX("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
     return a;
 }
 __HEDDLE_REPLACEABLE unsigned __vsadu4(unsigned a, unsigned b)
 {
-    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
+    __HEDDLE_PTX("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(0));
     return a;
 }
 __HEDDLE_SIMD2(absdiffu, 2, __vmaxu2(a, b) - __vminu2(a, b))
