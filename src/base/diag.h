@@ -23,6 +23,14 @@ bool error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIK
 /* Writes "heddle: MESSAGE" as one line. */
 void diag_say(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The same, but only the first time that this line runs. */
+#define DIAG_SAY_ONCE(...)                                   \
+    do {                                                     \
+        static bool said;                                    \
+        if (!__atomic_test_and_set(&said, __ATOMIC_RELAXED)) \
+            diag_say(__VA_ARGS__);                           \
+    } while (0)
+
 /* Whether HEDDLE_LOG, a list separated by commas, holds `topic` or "all". */
 bool diag_logging(const char *topic);
 

@@ -1,0 +1,5 @@
+/* Launch configurations. */
+#pragma once
+#include "runtime/api.h"
+
+CUlaunchConfig launch_config(const cudaLaunchConfig_t *config);

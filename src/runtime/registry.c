@@ -1,0 +1,311 @@
+/* The device code that compilers register from a program's constructors.
+ *
+ * Registration only takes notes: it does not start the driver, read the code or build an index. A module is loaded when
+ * one of its symbols is first used, as a library, so that the driver sees to contexts, devices and resets. */
+#include "runtime/registry.h"
+
+#include "base/map.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* What the compiler passes for each object file, or for each device link. */
+typedef struct {
+    uint32_t magic, version;
+    const void *fat_binary;
+    const void *const *unlinked; /* In version 2: the fat binaries that went into the link, which hold the PTX. */
+} Wrapper;
+
+typedef struct Module Module;
+
+typedef struct Symbol {
+    struct Symbol *next;
+    Module *module;
+    enum SymbolKind { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED } kind;
+    const char *name;
+    void *host;      /* A launch stub, a variable's shadow, or the pointer through which a managed one is reached. */
+    CUkernel kernel; /* Once looked up. */
+} Symbol;
+
+struct Module {
+    Module *next;
+    const Wrapper *wrapper;
+    Symbol *symbols;
+    bool indexed, bound; /* Bound: the pointers to its managed variables are set. */
+    CUlibrary library;
+    Result load_error;
+};
+
+static struct {
+    pthread_mutex_t lock; /* Guards the rest, and all modules. */
+    Module *modules;
+    Arena arena;
+    Map index; /* From host addresses to symbols. It can be rebuilt from the modules at any time. */
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Counts the modules that have gone, each of which empties every thread's cache. */
+static atomic_uint unloads;
+static atomic_bool exiting;
+
+/* Launches find their kernel here, without the lock. */
+static _Thread_local struct RecentKernel {
+    const void *host;
+    CUkernel kernel;
+    unsigned unloads;
+} recent[31];
+
+static void lock(void) { pthread_mutex_lock(&registry.lock); }
+static void unlock(void) { pthread_mutex_unlock(&registry.lock); }
+static void note_exit(void) { exiting = true; }
+
+/* The thread that held the lock is not in the child, and a context is not either, so nothing will be loaded there. */
+static void reset_lock(void) { pthread_mutex_init(&registry.lock, NULL); }
+__attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, reset_lock); }
+
+static Result load(Module *module)
+{
+    if (module->library || module->load_error)
+        return module->load_error;
+
+    /* Registered after the module's own handler, this runs before it. */
+    atexit(note_exit);
+    const Wrapper *wrapper = module->wrapper;
+    const void *image = wrapper->version == 2 ? wrapper : wrapper->fat_binary;
+    CUlibrary library;
+    Result result = cuLibraryLoadData(&library, image, NULL, NULL, 0, NULL, NULL, 0);
+    if (result == CUDA_SUCCESS)
+        module->library = library;
+    else if (result != CUDA_ERROR_OUT_OF_MEMORY)
+        module->load_error = result;
+    return result;
+}
+
+/* Programs name a managed variable by its address, which is known only once the module is bound. */
+static Result index_module(Module *module)
+{
+    for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
+        bool indexed = map_put(&registry.arena, &registry.index, symbol->host, symbol);
+        if (indexed && symbol->kind == SYMBOL_MANAGED && module->bound)
+            indexed = map_put(&registry.arena, &registry.index, *(void **)symbol->host, symbol);
+        if (!indexed)
+            return cudaErrorMemoryAllocation;
+    }
+    module->indexed = true;
+    return cudaSuccess;
+}
+
+static Result find(const void *host, Symbol **symbol)
+{
+    *symbol = map_get(&registry.index, host);
+    for (Module *module = registry.modules; module && !*symbol; module = module->next) {
+        if (!module->indexed) {
+            TRY(index_module(module));
+            *symbol = map_get(&registry.index, host);
+        }
+    }
+    return cudaSuccess;
+}
+
+/* Leaves the handle NULL if no kernel has this address. */
+static Result find_kernel(const void *host, CUkernel *handle)
+{
+    Symbol *symbol;
+    *handle = NULL;
+    TRY(find(host, &symbol));
+    if (!symbol || symbol->kind != SYMBOL_KERNEL)
+        return cudaSuccess;
+    if (!symbol->kernel) {
+        TRY(load(symbol->module) ?: (Result)cuLibraryGetKernel(handle, symbol->module->library, symbol->name));
+        symbol->kernel = *handle;
+    }
+    *handle = symbol->kernel;
+    return cudaSuccess;
+}
+
+Result registry_kernel(const void *kernel, CUkernel *handle)
+{
+    if (!kernel)
+        return cudaErrorInvalidDeviceFunction;
+    struct RecentKernel *slot = &recent[(uintptr_t)kernel % COUNT_OF(recent)];
+    unsigned unloads_before = unloads;
+    if (slot->host == kernel && slot->unloads == unloads_before) {
+        *handle = slot->kernel;
+        return cudaSuccess;
+    }
+
+    lock();
+    Result result = find_kernel(kernel, handle);
+    unlock();
+    TRY(result);
+    if (!*handle) {
+        /* The driver's handles lie on the heap; anything else in a program's image is an ordinary function. */
+        Dl_info image;
+        if (dladdr(kernel, &image))
+            return cudaErrorInvalidResourceHandle;
+        *handle = (CUkernel)kernel;
+    }
+    *slot = (struct RecentKernel){kernel, *handle, unloads_before};
+    return cudaSuccess;
+}
+
+Result registry_function(const void *kernel, CUfunction *function)
+{
+    CUkernel handle;
+    TRY(registry_kernel(kernel, &handle));
+    Result result = cuKernelGetFunction(function, handle);
+    if (result != CUDA_ERROR_INVALID_HANDLE || handle != kernel)
+        return result;
+    *function = (CUfunction)kernel; /* Perhaps it is one already; the caller's use of it will tell. */
+    return cudaSuccess;
+}
+
+static const void *find_host_function(CUfunction function)
+{
+    for (Module *module = registry.modules; module; module = module->next) {
+        for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
+            CUfunction loaded;
+            if (symbol->kernel &&
+                (symbol->kernel == (CUkernel)function ||
+                 (cuKernelGetFunction(&loaded, symbol->kernel) == CUDA_SUCCESS && loaded == function)))
+                return symbol->host;
+        }
+    }
+    return NULL;
+}
+
+const void *registry_host_function(CUfunction function)
+{
+    lock();
+    const void *host = find_host_function(function);
+    unlock();
+    return host;
+}
+
+static Result locate(const Symbol *symbol, CUdeviceptr *address, size_t *size)
+{
+    TRY(load(symbol->module));
+    CUlibrary library = symbol->module->library;
+    Result result = symbol->kind == SYMBOL_MANAGED ? cuLibraryGetManaged(address, size, library, symbol->name)
+                                                   : cuLibraryGetGlobal(address, size, library, symbol->name);
+    return result == CUDA_ERROR_NOT_FOUND ? cudaErrorInvalidSymbol : result;
+}
+
+Result registry_variable(const void *host, CUdeviceptr *address, size_t *size)
+{
+    Symbol *symbol = NULL;
+    lock();
+    Result result = host ? find(host, &symbol) : cudaSuccess;
+    if (!result)
+        result = symbol && symbol->kind != SYMBOL_KERNEL ? locate(symbol, address, size) : cudaErrorInvalidSymbol;
+    unlock();
+    return result;
+}
+
+static Result bind_managed(Module *module)
+{
+    if (module->bound)
+        return cudaSuccess;
+    for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
+        if (symbol->kind == SYMBOL_MANAGED) {
+            CUdeviceptr address;
+            size_t size;
+            TRY(locate(symbol, &address, &size));
+            *(void **)symbol->host = pointer_to(address);
+        }
+    }
+    module->bound = true;
+    module->indexed = false;
+    return cudaSuccess;
+}
+
+/* Registration cannot report a failure, so a module that memory ran out for fails when it is used. */
+static void add_symbol(Module *module, enum SymbolKind kind, void *host, const char *name)
+{
+    if (!module)
+        return;
+    Symbol *symbol = malloc(sizeof *symbol);
+    lock();
+    if (symbol) {
+        *symbol = (Symbol){.next = module->symbols, .module = module, .kind = kind, .name = name, .host = host};
+        module->symbols = symbol;
+        module->indexed = false;
+    } else {
+        module->load_error = cudaErrorMemoryAllocation;
+    }
+    unlock();
+}
+
+static void remove_module(Module *module)
+{
+    for (Module **link = &registry.modules; *link; link = &(*link)->next) {
+        if (*link == module) {
+            *link = module->next;
+            break;
+        }
+    }
+    /* Another module may have registered the same template's stub, so the index starts afresh. */
+    if (registry.index.count) {
+        for (Module *other = registry.modules; other; other = other->next)
+            other->indexed = false;
+        arena_free(&registry.arena);
+        registry.index = (Map){0};
+    }
+    unloads++;
+}
+
+/* What compilers call. Each declares more parameters than these use, which the calling conventions allow. */
+
+HEDDLE_API Module *__cudaRegisterFatBinary(const Wrapper *wrapper)
+{
+    Module *module = malloc(sizeof *module);
+    if (module) {
+        lock();
+        *module = (Module){.next = registry.modules, .wrapper = wrapper};
+        registry.modules = module;
+        unlock();
+    }
+    return module;
+}
+
+HEDDLE_API void __cudaRegisterFatBinaryEnd(Module *module) { (void)module; }
+
+#define REGISTER(function, kind)                                                               \
+    HEDDLE_API void function(Module *module, void *host, const char *unused, const char *name) \
+    {                                                                                          \
+        (void)unused;                                                                          \
+        add_symbol(module, kind, host, name);                                                  \
+    }
+REGISTER(__cudaRegisterFunction, SYMBOL_KERNEL)
+REGISTER(__cudaRegisterVar, SYMBOL_VARIABLE)
+REGISTER(__cudaRegisterManagedVar, SYMBOL_MANAGED)
+
+/* Called before the host first touches a managed variable. Returns whether they can be used. */
+HEDDLE_API char __cudaInitModule(Module *module)
+{
+    Result result = module ? context_enter() : cudaErrorMemoryAllocation;
+    if (!result) {
+        lock();
+        result = bind_managed(module);
+        unlock();
+    }
+    return (char)(api_return(result) == cudaSuccess);
+}
+
+/* Called by dlclose, and at exit. Then the module stays: later destructors may need it, and a kernel may still run. */
+HEDDLE_API void __cudaUnregisterFatBinary(Module *module)
+{
+    if (!module || exiting)
+        return;
+    lock();
+    remove_module(module);
+    unlock();
+    if (module->library)
+        cuLibraryUnload(module->library);
+    for (Symbol *symbol = module->symbols, *next; symbol; symbol = next) {
+        next = symbol->next;
+        free(symbol);
+    }
+    free(module);
+}
