@@ -193,12 +193,30 @@ typedef enum __attribute__((packed)) {
         SREG_COUNT
 } PtxSpecial;
 
+/* clang-format off */
 typedef enum __attribute__((packed)) {
-#define OP(name, spelling) OP_##name,
-#define FORM(sm, modifiers, operands)
-#include "ptx/isa.def"
+    OP_add, OP_sub, OP_addc, OP_subc, OP_mul, OP_mad, OP_madc, OP_fma, OP_mul24, OP_mad24, OP_sad, OP_div, OP_rem,
+    OP_abs, OP_neg, OP_min, OP_max, OP_dp4a, OP_dp2a, OP_testp, OP_copysign, OP_rcp, OP_sqrt, OP_rsqrt, OP_sin, OP_cos,
+    OP_lg2, OP_ex2, OP_tanh, OP_and, OP_or, OP_xor, OP_not, OP_cnot, OP_lop3, OP_shf, OP_shl, OP_shr, OP_popc, OP_clz,
+    OP_bfind, OP_fns, OP_brev, OP_bfe, OP_bfi, OP_szext, OP_bmsk, OP_prmt, OP_set, OP_setp, OP_selp, OP_slct, OP_mov,
+    OP_cvt, OP_cvt_pack, OP_ld, OP_ldu, OP_st, OP_st_async, OP_st_bulk, OP_prefetch, OP_prefetchu, OP_applypriority,
+    OP_discard, OP_createpolicy, OP_isspacep, OP_cvta, OP_mapa, OP_getctarank, OP_stacksave, OP_stackrestore, OP_alloca,
+    OP_multimem_ld_reduce, OP_multimem_st, OP_multimem_red, OP_atom, OP_red, OP_red_async, OP_membar, OP_fence,
+    OP_cp_async, OP_cp_async_commit_group, OP_cp_async_wait_group, OP_cp_async_wait_all, OP_cp_async_mbarrier_arrive,
+    OP_cp_async_bulk, OP_cp_async_bulk_prefetch, OP_cp_async_bulk_tensor, OP_cp_async_bulk_prefetch_tensor,
+    OP_cp_async_bulk_commit_group, OP_cp_async_bulk_wait_group, OP_cp_reduce_async_bulk, OP_cp_reduce_async_bulk_tensor,
+    OP_tensormap_replace, OP_tensormap_cp_fenceproxy, OP_tex, OP_tld4, OP_txq, OP_istypep, OP_suld, OP_sust, OP_sured,
+    OP_suq, OP_bra, OP_brx_idx, OP_call, OP_ret, OP_exit, OP_trap, OP_brkpt, OP_nanosleep, OP_pmevent, OP_setmaxnreg,
+    OP_griddepcontrol, OP_clusterlaunchcontrol, OP_bar, OP_barrier, OP_bar_warp_sync, OP_barrier_cluster, OP_shfl,
+    OP_vote, OP_match, OP_activemask, OP_redux, OP_elect, OP_mbarrier_init, OP_mbarrier_inval, OP_mbarrier_expect_tx,
+    OP_mbarrier_complete_tx, OP_mbarrier_arrive, OP_mbarrier_arrive_drop, OP_mbarrier_test_wait, OP_mbarrier_try_wait,
+    OP_mbarrier_pending_count, OP_wmma_load, OP_wmma_store, OP_wmma_mma, OP_mma, OP_ldmatrix, OP_stmatrix, OP_movmatrix,
+    OP_wgmma, OP_tcgen05, OP_vadd, OP_vsub, OP_vabsdiff, OP_vmin, OP_vmax, OP_vshl, OP_vshr, OP_vset, OP_vmad, OP_vadd2,
+    OP_vsub2, OP_vavrg2, OP_vabsdiff2, OP_vmin2, OP_vmax2, OP_vset2, OP_vadd4, OP_vsub4, OP_vavrg4, OP_vabsdiff4,
+    OP_vmin4, OP_vmax4, OP_vset4,
     OP_COUNT
 } PtxOp;
+/* clang-format on */
 
 /* As PTX spells them, without a leading dot or percent sign. */
 const char *ptx_op_name(PtxOp op);

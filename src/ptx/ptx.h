@@ -11,7 +11,8 @@ enum {
     PTX_NEWEST_VERSION = 90,            /* Versions are 10 * major + minor. */
     PTX_MAX_TEXT_SIZE = 512 << 20,      /* Also after decompression, and after linking. */
     PTX_MAX_NESTING = 256,              /* Of blocks, of initialisers and of expressions. */
-    PTX_MAX_INITIALIZED_SIZE = 1 << 30, /* Of all of a module's initialisers together. */
+    PTX_MAX_INITIALIZED_SIZE = 512 << 20, /* Of all of a module's initialisers together. */
+    PTX_MAX_CONST_SIZE = 64 << 10,
     PTX_MAX_PARAM_SIZE = 32764,
 };
 
@@ -64,7 +65,7 @@ struct PtxOperand {
 /* A place in the program's source, from .loc. */
 typedef struct {
     const char *file;
-    uint32_t line, column;
+    uint32_t file_number, line, column;
 } PtxLocation;
 
 enum { PTX_MAX_TYPES = 4, PTX_MAX_MODS = 8 };
@@ -147,6 +148,10 @@ struct PtxSymbol {
     bool is_used;             /* Some instruction or initialiser names it. */
     bool is_address_taken;    /* It is named other than as the callee of a call or the base of an [address]. */
     uint32_t line;
+    /* In its definition, else in a declaration: a function's text from .func or .entry to the end of its signature, or
+     * a variable's dimensions; and where the body or the initialiser ends. */
+    PtxSpan header;
+    uint32_t end;
 
     /* Kernels, functions and prototypes. Those of an .alias and of what it stands for are the same. */
     PtxFunction *function;
@@ -156,6 +161,7 @@ struct PtxSymbol {
     PtxType type;
     uint8_t vector;
     bool is_array, is_managed;
+    bool is_call_table; /* A call names it as the list of its possible callees. */
     uint32_t align;
     uint64_t size;   /* 0 for an array of unknown size. */
     uint32_t offset; /* Of a kernel's parameter. */
@@ -179,8 +185,6 @@ struct PtxFunction {
     ARRAY(PtxRegister) registers; /* Only those that are used. */
     ARRAY(PtxInst) body;          /* Ends in a ret with no guard. Empty if the function is not defined. */
     bool calls_indirectly, is_noreturn;
-    PtxSpan text; /* Its definition, or else its first declaration. */
-    uint32_t header_end;
 
     /* Kernels. What is not stated is 0; if any dimension is stated, the others are 1. */
     uint32_t param_size;
@@ -196,23 +200,20 @@ struct PtxFunction {
 /* ---- Modules ---- */
 
 typedef struct {
-    uint32_t number;
-    const char *name;
-} PtxFile;
-
-typedef struct {
     Arena arena;
     const char *text; /* The module's own copy, which ends in a NUL. */
     size_t text_size;
     unsigned version;   /* 78 for 7.8. */
     unsigned target;    /* 90 for sm_90 and sm_90a. */
     char target_suffix; /* 'a', 'f' or 0. */
+    uint64_t const_size; /* Of all its .const variables. */
     bool is_debug, has_independent_samplers;
     /* In the order of their first declarations: all that is declared outside functions, and the .global and .const
      * variables declared inside them. */
     PtxSymbols symbols;
     Map names;
-    ARRAY(PtxFile) files;
+    PtxSymbols address_taken; /* The functions, not kernels, of which that is true. */
+    Map files;                /* The name for each number, plus 1, of a .file directive. */
 } PtxModule;
 
 /* The text ends at `size` or at a NUL, and is copied. Returns NULL with a message such as "line 7: ..." and one of:
@@ -242,8 +243,7 @@ typedef struct {
 
 bool ptx_footprint(const PtxModule *module, const PtxSymbol *kernel, PtxFootprint *footprint);
 
-/* Appends a text that holds just what compiling one kernel needs, at a cost in proportion to that. It is the same
- * whatever else the module holds, but for the indices of the variables and function addresses it uses, so it also
+/* Appends a text that holds just what compiling one kernel needs, at a cost in proportion to that. It also
  * serves as the kernel's key in a cache. Fails only for lack of memory. */
 bool ptx_excerpt(const PtxModule *module, const PtxSymbol *kernel, Text *excerpt);
 

@@ -1,0 +1,315 @@
+/* The syntax of an instruction. check.c then holds its operands against its form. */
+#include "ptx/parser.h"
+
+#include <stdio.h>
+
+enum { MAX_MNEMONIC_LENGTH = 256, MAX_OPERANDS = 32 };
+
+void append_instruction(Parser *p, PtxInst inst)
+{
+    Scope *scope = &p->scope;
+    inst.location = scope->location;
+    inst.no_unroll = scope->no_unroll;
+    inst.is_labelled = scope->next_is_labelled;
+    scope->no_unroll = scope->next_is_labelled = false;
+    array_push(&p->scratch, &p->body, inst);
+}
+
+static const Mnemonic *find_mnemonic(Parser *p, const char *text, size_t length, uint32_t line)
+{
+    Mnemonic *mnemonic = map_get_bytes(&p->mnemonics, text, length);
+    if (mnemonic)
+        return mnemonic;
+    Error error;
+    mnemonic = NEW(&p->scratch, Mnemonic);
+    if (!mnemonic_decode(arena_copy(p->arena, text, length), mnemonic, &error))
+        fail_at(p, line, "%s", error.message);
+    map_put_bytes(&p->scratch, &p->mnemonics, mnemonic->inst.mnemonic, length, mnemonic);
+    return mnemonic;
+}
+
+/* Space may stand before a modifier. */
+static const Mnemonic *parse_mnemonic(Parser *p)
+{
+    char text[MAX_MNEMONIC_LENGTH];
+    size_t length = 0;
+    uint32_t line = p->token.line;
+    if (p->token.kind != TOKEN_NAME)
+        fail_expecting(p, "an instruction");
+    do {
+        extend_to_mnemonic(p);
+        if (length + p->token.length > sizeof text)
+            fail(p, "unknown instruction '%.*s'", TOKEN_TEXT(p->token));
+        memcpy(text + length, p->token.text, p->token.length);
+        length += p->token.length;
+        advance(p);
+    } while (p->token.kind == TOKEN_DIRECTIVE);
+    return find_mnemonic(p, text, length, line);
+}
+
+static PtxOperand *keep(Parser *p, const PtxOperand *operands, size_t count)
+{
+    return count ? memcpy(NEW_ARRAY(p->arena, PtxOperand, count), operands, count * sizeof *operands) : NULL;
+}
+
+/* Pops all that was pushed since `first`. */
+static PtxOperand gather(Parser *p, PtxOperandKind kind, uint32_t first)
+{
+    uint32_t count = p->pending.count - first;
+    p->pending.count = first;
+    return (PtxOperand){kind, .items = count ? keep(p, p->pending.items + first, count) : NULL, .count = count};
+}
+
+static void push(Parser *p, PtxOperand operand) { array_push(&p->scratch, &p->pending, operand); }
+
+/* ---- Names ---- */
+
+/* Families are spelled %envreg3, %pm3 and %pm3_64. */
+static bool find_family_member(Token name, PtxOperand *operand)
+{
+    for (unsigned number = 0; number < ptx_specials[SREG_envreg].count; number++) {
+        const PtxSpecial families[] = {SREG_envreg, SREG_pm, SREG_pm_64};
+        for (const PtxSpecial *family = families; family < families + COUNT_OF(families); family++) {
+            char text[16];
+            snprintf(text, sizeof text, "%%%s%u%s", *family == SREG_envreg ? "envreg" : "pm", number,
+                     *family == SREG_pm_64 ? "_64" : "");
+            if (number < ptx_specials[*family].count && token_is(name, text)) {
+                *operand = (PtxOperand){OPERAND_SPECIAL, .special = *family, .component = number};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool find_special(Token name, PtxOperand *operand, unsigned *vector)
+{
+    Token bare = {.text = name.text + 1, .length = name.length - 1};
+    for (PtxSpecial special = 0; special < SREG_COUNT && name.text[0] == '%'; special++) {
+        if (ptx_specials[special].count <= 4 && token_is(bare, ptx_specials[special].name)) {
+            *operand = (PtxOperand){OPERAND_SPECIAL, .special = special};
+            *vector = ptx_specials[special].count;
+            return true;
+        }
+    }
+    return find_family_member(name, operand);
+}
+
+static PtxOperand element_of(PtxOperand vector, unsigned index)
+{
+    if (vector.kind == OPERAND_REGISTER)
+        vector.reg += index;
+    else
+        vector.component = index;
+    return vector;
+}
+
+static PtxOperand parse_vector_use(Parser *p, PtxOperand vector, unsigned length)
+{
+    static const char components[] = "xyzwrgba";
+    if (p->token.kind != TOKEN_DIRECTIVE) {
+        uint32_t first = p->pending.count;
+        for (unsigned i = 0; i < length; i++)
+            push(p, element_of(vector, i));
+        return gather(p, OPERAND_VECTOR, first);
+    }
+    const char *component = p->token.length == 2 ? strchr(components, p->token.text[1]) : NULL;
+    if (!component || (unsigned)(component - components) % 4 >= length)
+        fail_expecting(p, "a component of the vector");
+    advance(p);
+    return element_of(vector, (component - components) % 4);
+}
+
+static void parse_selector(Parser *p, PtxOperand *operand)
+{
+    const char *text = p->token.text;
+    unsigned count = p->token.length - 2;
+    if ((text[1] != 'b' && text[1] != 'h') || count < 1 || count > (text[1] == 'b' ? 4 : 2) ||
+        strspn(text + 2, text[1] == 'b' ? "01234567" : "0123") != count)
+        fail_expecting(p, "',' or ';'");
+    operand->part_bits = text[1] == 'b' ? 8 : 16;
+    operand->part_count = count;
+    for (unsigned i = 0; i < count; i++)
+        operand->parts = operand->parts << 4 | (text[2 + i] - '0');
+    advance(p);
+}
+
+static PtxOperand parse_name(Parser *p)
+{
+    Token name = expect_name(p);
+    PtxOperand operand = {OPERAND_SINK};
+    unsigned vector = 1;
+    if (!token_is(name, "_") && !resolve(p, name, &operand, &vector) && !find_special(name, &operand, &vector))
+        fail_at(p, name.line, "'%.*s' is not declared", TOKEN_TEXT(name));
+    if (vector > 1)
+        return parse_vector_use(p, operand, vector);
+    if (p->token.kind == TOKEN_DIRECTIVE)
+        parse_selector(p, &operand);
+    return operand;
+}
+
+static bool starts_name(Token token) { return token.kind == TOKEN_NAME && !token_is(token, "WARP_SZ"); }
+static bool starts_offset(Token token) { return token.kind == '+' || token.kind == '-'; }
+
+/* ---- Operands ---- */
+
+/* A register plus a constant may stand as a value, which takes an instruction of its own. */
+static PtxOperand add_to_register(Parser *p, PtxOperand source, int64_t offset)
+{
+    char text[16];
+    int length = snprintf(text, sizeof text, "add.u%u", ptx_bits(source.type));
+    const Mnemonic *mnemonic = find_mnemonic(p, text, length, p->token.line);
+    PtxOperand sum = {OPERAND_REGISTER, source.type, .reg = add_register(p, source.type, "sum")};
+    PtxInst inst = mnemonic->inst;
+    inst.line = p->token.line;
+    inst.operand_count = 3;
+    inst.operands = keep(p, (PtxOperand[]){sum, source, {OPERAND_IMMEDIATE, TYPE_s64, .value = offset}}, 3);
+    check_instruction(p, mnemonic, &inst);
+    append_instruction(p, inst);
+    return sum;
+}
+
+static PtxOperand parse_named_value(Parser *p)
+{
+    PtxOperand operand = parse_name(p);
+    if (operand.kind == OPERAND_SYMBOL && accept(p, '[')) {
+        operand.value = (int64_t)((uint64_t)parse_integer(p) * (ptx_bits(operand.symbol->type) / 8) * operand.symbol->vector);
+        expect(p, ']');
+    } else if (operand.kind == OPERAND_SYMBOL && starts_offset(p->token)) {
+        operand.value = parse_integer(p);
+    } else if (operand.kind == OPERAND_REGISTER && starts_offset(p->token)) {
+        return add_to_register(p, operand, parse_integer(p));
+    }
+    return operand;
+}
+
+static bool starts_negated_name(Parser *p)
+{
+    if (p->token.kind != '!' && p->token.kind != '-')
+        return false;
+    char next = peek(p);
+    return next == '%' || next == '_' || next == '$' || ((next | 0x20) >= 'a' && (next | 0x20) <= 'z');
+}
+
+/* An immediate has its constant's type until it is checked. */
+static PtxOperand parse_scalar(Parser *p)
+{
+    if (starts_negated_name(p)) {
+        bool is_minus = p->token.kind == '-';
+        advance(p);
+        if (is_minus && accept_word(p, "WARP_SZ"))
+            return (PtxOperand){OPERAND_IMMEDIATE, TYPE_s64, .value = -32};
+        PtxOperand operand = parse_name(p);
+        operand.negated = true;
+        return operand;
+    }
+    if (starts_name(p->token))
+        return parse_named_value(p);
+    if (p->token.kind == ',' || p->token.kind == ';' || p->token.kind == TOKEN_END)
+        fail_expecting(p, "an operand");
+    Constant constant = parse_constant(p);
+    return (PtxOperand){OPERAND_IMMEDIATE, constant.type, .value = (int64_t)constant.bits};
+}
+
+static PtxOperand parse_items(Parser *p, PtxOperandKind kind, char close)
+{
+    uint32_t first = p->pending.count;
+    while (!accept(p, close)) {
+        if (p->pending.count > first)
+            expect(p, ',');
+        push(p, parse_scalar(p));
+    }
+    return gather(p, kind, first);
+}
+
+static PtxOperand parse_value(Parser *p) { return accept(p, '{') ? parse_items(p, OPERAND_VECTOR, '}') : parse_scalar(p); }
+
+static PtxOperand parse_brackets(Parser *p)
+{
+    PtxOperand address = {OPERAND_ADDRESS};
+    if (starts_name(p->token)) {
+        PtxOperand base = parse_name(p);
+        if (p->token.kind == ',') {
+            uint32_t first = p->pending.count;
+            for (push(p, base); accept(p, ',');)
+                push(p, parse_value(p));
+            expect(p, ']');
+            return gather(p, OPERAND_IMAGE, first);
+        }
+        address.base = keep(p, &base, 1);
+    }
+    if (!address.base || starts_offset(p->token))
+        address.value = parse_integer(p);
+    expect(p, ']');
+    accept_word(p, ".unified");
+    return address;
+}
+
+static PtxOperand parse_operand(Parser *p) { return accept(p, '[') ? parse_brackets(p) : parse_value(p); }
+
+static void parse_operands(Parser *p, PtxInst *inst)
+{
+    if (p->token.kind == ';')
+        return;
+    push(p, parse_operand(p));
+    if (accept(p, '|')) {
+        PtxOperand second = parse_name(p);
+        inst->second_result = keep(p, &second, 1);
+    }
+    while (p->pending.count < MAX_OPERANDS && accept(p, ','))
+        push(p, parse_operand(p));
+}
+
+static void parse_call_operands(Parser *p)
+{
+    PtxOperand none = {OPERAND_LIST};
+    bool has_results = accept(p, '(');
+    push(p, has_results ? parse_items(p, OPERAND_LIST, ')') : none);
+    if (has_results)
+        expect(p, ',');
+    push(p, parse_name(p));
+    bool has_more = accept(p, ','), has_arguments = has_more && accept(p, '(');
+    push(p, has_arguments ? parse_items(p, OPERAND_LIST, ')') : none);
+    if (has_arguments ? accept(p, ',') : has_more)
+        push(p, parse_name(p));
+}
+
+void parse_instruction(Parser *p)
+{
+    PtxOperand *guard = NULL;
+    if (accept(p, '@')) {
+        bool negated = accept(p, '!');
+        guard = keep(p, (PtxOperand[]){parse_name(p)}, 1);
+        guard->negated = negated;
+    }
+    uint32_t line = p->token.line;
+    const Mnemonic *mnemonic = parse_mnemonic(p);
+    PtxInst inst = mnemonic->inst;
+    inst.line = line;
+    inst.guard = guard;
+
+    RuleKind last_rule = mnemonic->rule_count ? mnemonic->rules[mnemonic->rule_count - 1].kind : RULE_VALUE;
+    Token label = {0};
+    if (last_rule == RULE_CALL) {
+        parse_call_operands(p);
+    } else if (last_rule == RULE_LABEL || last_rule == RULE_LABELS) {
+        if (last_rule == RULE_LABELS) {
+            push(p, parse_scalar(p));
+            expect(p, ',');
+        }
+        label = expect_name(p);
+        push(p, (PtxOperand){0});
+    } else {
+        parse_operands(p, &inst);
+    }
+    if (!accept(p, ';'))
+        fail_expecting(p, "',' or ';'");
+
+    PtxOperand all = gather(p, OPERAND_LIST, 0);
+    inst.operands = all.items;
+    inst.operand_count = all.count;
+    if (label.text)
+        use_label(p, &inst.operands[all.count - 1], label, last_rule == RULE_LABELS);
+    check_instruction(p, mnemonic, &inst);
+    append_instruction(p, inst);
+}
