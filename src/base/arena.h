@@ -40,6 +40,6 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* `item` points to each item in turn. */
 #define for_each(item, array) \
-    for (__typeof__((array)->items) item = (array)->items; item && item < (array)->items + (array)->count; item++)
+    for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count; item++)
 
 bool arena_make_room(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t size);

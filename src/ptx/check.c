@@ -120,7 +120,8 @@ static void check_vector(const Check *c, PtxOperand *operand, const OperandRule 
 
 static void check_packed(const Check *c, PtxOperand *operand, const OperandRule *whole)
 {
-    OperandRule part = {.type = bits_type(ptx_bits(whole->type) / operand->count), .length = operand->count,
+    OperandRule part = {.type = bits_type(ptx_bits(whole->type) / operand->count),
+                        .length = operand->count,
                         .is_result = whole->is_result};
     if ((operand->count != 2 && operand->count != 4) || !part.type)
         refuse(c, "must be a vector of 2 or 4 whole parts of a .%s value", name_of(whole->type));
@@ -230,7 +231,8 @@ static void check_arguments(Check *c, PtxOperand *list, const PtxSymbols *formal
     bool is_open = formals->count && !formals->items[formals->count - 1]->size;
     c->position = are_results ? 1 : 3;
     if (list->count != formals->count && !(is_open && list->count + 1 == formals->count))
-        refuse(c, "lists %u %s, but the callee has %u", list->count, are_results ? "results" : "arguments", formals->count);
+        refuse(c, "lists %u %s, but the callee has %u", list->count, are_results ? "results" : "arguments",
+               formals->count);
     for (uint32_t i = 0; i < list->count; i++) {
         PtxOperand *actual = &list->items[i];
         const PtxSymbol *formal = formals->items[i];
@@ -241,7 +243,8 @@ static void check_arguments(Check *c, PtxOperand *list, const PtxSymbols *formal
         } else if (formal->is_array) {
             refuse(c, "must pass an array as a variable in .param space");
         } else {
-            OperandRule rule = {.type = formal->type, .length = formal->vector > 1 ? formal->vector : LENGTH_SCALAR,
+            OperandRule rule = {.type = formal->type,
+                                .length = formal->vector > 1 ? formal->vector : LENGTH_SCALAR,
                                 .is_result = are_results};
             check_value(c, actual, &rule);
         }
@@ -321,7 +324,8 @@ static void check_operands(Check *c, const Mnemonic *mnemonic)
                 inst->operand_count);
     for (unsigned spare = inst->operand_count - mnemonic->required_count; rule < end; rule++) {
         /* Of tex's offsets and depth, either may come alone. */
-        if (rule->is_optional && (!spare || (rule->length && spare == 1 && inst->operands[c->position].kind != OPERAND_VECTOR)))
+        if (rule->is_optional &&
+            (!spare || (rule->length && spare == 1 && inst->operands[c->position].kind != OPERAND_VECTOR)))
             continue;
         spare -= rule->is_optional;
         check_operand(c, &inst->operands[c->position++], rule);

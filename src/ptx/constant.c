@@ -62,7 +62,8 @@ static bool read_digits(const char *at, const char *end, unsigned base, uint64_t
     *value = 0;
     for (const char *c = at; c < end; c++) {
         unsigned digit = *c <= '9' ? (unsigned)(*c - '0') : (unsigned)((*c | 0x20) - 'a' + 10);
-        if (digit >= base || __builtin_mul_overflow(*value, base, value) || __builtin_add_overflow(*value, digit, value))
+        if (digit >= base || __builtin_mul_overflow(*value, base, value) ||
+            __builtin_add_overflow(*value, digit, value))
             return false;
     }
     return at < end;
@@ -103,7 +104,7 @@ Constant parse_literal(Parser *p)
         fail_expecting(p, "a number");
     if (p->token.kind == TOKEN_NUMBER && !read_number(p->token.text, p->next, &c))
         fail(p, "'%.*s' is not a number that fits 64 bits", TOKEN_TEXT(p->token));
-    advance(p);
+    next_token(p);
     return c;
 }
 
@@ -131,7 +132,7 @@ static Constant parse_parenthesis(Parser *p)
 {
     PtxType cast = accept_word(p, ".s64") ? TYPE_s64 : accept_word(p, ".u64") ? TYPE_u64 : TYPE_NONE;
     Constant c = cast ? (Constant){0} : parse_constant(p);
-    expect(p, ')');
+    expect_token(p, ')');
     return cast ? (Constant){cast, need_integer(p, parse_unary(p)).bits} : c;
 }
 
@@ -140,7 +141,7 @@ static Constant parse_unary(Parser *p)
     int sign = p->token.kind;
     if (sign != '(' && sign != '+' && sign != '-' && sign != '!' && sign != '~')
         return parse_literal(p);
-    advance(p);
+    next_token(p);
     enter_nesting(p);
     Constant c = sign == '(' ? parse_parenthesis(p) : parse_unary(p);
     leave_nesting(p);
@@ -210,13 +211,15 @@ static Constant apply_to_integers(Parser *p, int op, Constant left, Constant rig
         fail(p, "a constant is divided by zero");
     switch (op) {
     case '*': return (Constant){type, a * b};
-    case '/': return (Constant){type, type == TYPE_u64 ? a / b : b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b)};
+    case '/':
+        return (Constant){type, type == TYPE_u64 ? a / b : b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b)};
     case '%': return (Constant){TYPE_s64, a % b};
     case '+': return (Constant){type, a + b};
     case '-': return (Constant){type, a - b};
     case TOKEN_SHIFT_LEFT: return (Constant){left.type, b < 64 ? a << b : 0};
     case TOKEN_SHIFT_RIGHT:
-        return left.type == TYPE_s64 ? signed_constant((int64_t)a >> MIN(b, 63)) : (Constant){TYPE_u64, b < 64 ? a >> b : 0};
+        return left.type == TYPE_s64 ? signed_constant((int64_t)a >> MIN(b, 63))
+                                     : (Constant){TYPE_u64, b < 64 ? a >> b : 0};
     case '&': return (Constant){type, a & b};
     case '^': return (Constant){type, a ^ b};
     case '|': return (Constant){type, a | b};
@@ -230,7 +233,7 @@ static Constant parse_binary(Parser *p, int above)
 {
     Constant left = parse_unary(p);
     for (int op; precedence_of(op = p->token.kind) > above;) {
-        advance(p);
+        next_token(p);
         Constant right = parse_binary(p, precedence_of(op));
         left = is_float(left) || is_float(right) ? apply_to_floats(p, op, to_double(left), to_double(right))
                                                  : apply_to_integers(p, op, left, right);
@@ -241,11 +244,11 @@ static Constant parse_binary(Parser *p, int above)
 Constant parse_constant(Parser *p)
 {
     Constant condition = parse_binary(p, 0);
-    if (!accept(p, '?'))
+    if (!accept_token(p, '?'))
         return condition;
     enter_nesting(p);
     Constant yes = parse_constant(p);
-    expect(p, ':');
+    expect_token(p, ':');
     Constant no = parse_constant(p);
     leave_nesting(p);
     return need_integer(p, condition).bits ? yes : no;

@@ -17,7 +17,14 @@ typedef struct {
 } Container;
 
 enum { ENTRY_PTX = 1 };
-enum { FLAG_64_BIT = 0x1, FLAG_LINUX = 0x10, FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_A = 0x100000, FLAG_F = 0x200000 };
+enum {
+    FLAG_64_BIT = 0x1,
+    FLAG_LINUX = 0x10,
+    FLAG_LZ4 = 0x2000,
+    FLAG_ZSTD = 0x8000,
+    FLAG_A = 0x100000,
+    FLAG_F = 0x200000
+};
 
 typedef struct {
     uint16_t kind, version;
@@ -61,7 +68,10 @@ size_t fatbin_size(const void *fatbin)
 
 /* ---- Reading ---- */
 
-static bool damaged(Error *error, const char *how) { return error_set(error, ERROR_INVALID, "the fat binary is damaged: %s", how); }
+static bool damaged(Error *error, const char *how)
+{
+    return error_set(error, ERROR_INVALID, "the fat binary is damaged: %s", how);
+}
 
 static bool refuse_machine_code(Error *error, unsigned target)
 {
@@ -103,7 +113,8 @@ static bool choose_entry(const char *image, size_t size, unsigned target, Choice
         if (end - at <= sizeof entry)
             return damaged(error, "an entry is cut short");
         memcpy(&entry, image + at, sizeof entry);
-        if (entry.header_size < sizeof entry || entry.header_size > end - at || entry.payload_size > end - at - entry.header_size)
+        if (entry.header_size < sizeof entry || entry.header_size > end - at ||
+            entry.payload_size > end - at - entry.header_size)
             return damaged(error, "an entry does not fit in it");
         uint64_t payload = at + entry.header_size;
         at = payload + entry.payload_size;
@@ -129,7 +140,8 @@ static bool expand(const Choice *choice, char *text)
 {
     const Entry *entry = &choice->entry;
     if (entry->flags & FLAG_ZSTD)
-        return ZSTD_decompress(text, entry->expanded_size, choice->payload, entry->compressed_size) == entry->expanded_size;
+        return ZSTD_decompress(text, entry->expanded_size, choice->payload, entry->compressed_size) ==
+               entry->expanded_size;
     int size = (int)entry->expanded_size;
     return LZ4_decompress_safe(choice->payload, text, (int)entry->compressed_size, size) == size;
 }
@@ -140,11 +152,12 @@ static bool read_entry(const Choice *choice, Text *ptx, Error *error)
     if (!(entry->flags & (FLAG_ZSTD | FLAG_LZ4)))
         return append_text(ptx, choice->payload, entry->payload_size, error);
     if (entry->expanded_size > PTX_MAX_TEXT_SIZE || entry->compressed_size > PTX_MAX_TEXT_SIZE)
-        return error_set(error, ERROR_INVALID, "the compressed PTX expands beyond the limit of %d MiB", PTX_MAX_TEXT_SIZE >> 20);
+        return error_set(error, ERROR_INVALID, "the compressed PTX expands beyond the limit of %d MiB",
+                         PTX_MAX_TEXT_SIZE >> 20);
     if (entry->compressed_size > entry->payload_size)
         return damaged(error, "compressed data does not fit in its entry");
     char *text = malloc(entry->expanded_size + 1);
-    bool done = !text                 ? error_set(error, ERROR_MEMORY, "out of memory")
+    bool done = !text                  ? error_set(error, ERROR_MEMORY, "out of memory")
                 : expand(choice, text) ? append_text(ptx, text, entry->expanded_size, error)
                                        : damaged(error, "its PTX does not decompress");
     free(text);
@@ -214,8 +227,9 @@ bool image_read_ptx(const void *image, size_t size, unsigned target, Text *ptx, 
         return size == IMAGE_SIZE_UNKNOWN ? read_wrapper(image, target, ptx, error)
                                           : damaged(error, "it is only a wrapper that points into some program");
     case IMAGE_CUBIN:
-        return error_set(error, ERROR_UNSUPPORTED, "the image is an ELF cubin, which is machine code for NVIDIA GPUs; "
-                                                   "load PTX instead (nvcc -ptx), or rebuild it with heddle cc");
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "the image is an ELF cubin, which is machine code for NVIDIA GPUs; "
+                         "load PTX instead (nvcc -ptx), or rebuild it with heddle cc");
     }
     UNREACHABLE();
 }

@@ -17,7 +17,10 @@ typedef struct {
     unsigned count;
 } Words;
 
-static bool is(Word word, const char *text) { return word.length == strlen(text) && !memcmp(word.start, text, word.length); }
+static bool is(Word word, const char *text)
+{
+    return word.length == strlen(text) && !memcmp(word.start, text, word.length);
+}
 
 static bool split(const char *text, const char *separator, Words *words)
 {
@@ -205,9 +208,9 @@ static OperandRule read_rule(const PtxInst *inst, Word word)
         const char *word;
         OperandRule rule;
     } fixed[] = {
-        {"[]", {.kind = RULE_ADDRESS}},     {"[any]", {.kind = RULE_ADDRESS, .any_space = true}},
-        {"label", {.kind = RULE_LABEL}},    {"labels", {.kind = RULE_LABELS}},
-        {"call", {.kind = RULE_CALL}},      {"...", {.kind = RULE_REST, .is_optional = true}},
+        {"[]", {.kind = RULE_ADDRESS}},  {"[any]", {.kind = RULE_ADDRESS, .any_space = true}},
+        {"label", {.kind = RULE_LABEL}}, {"labels", {.kind = RULE_LABELS}},
+        {"call", {.kind = RULE_CALL}},   {"...", {.kind = RULE_REST, .is_optional = true}},
         {"policy", {.type = TYPE_b64}},
     };
     for (size_t i = 0; i < COUNT_OF(fixed); i++)

@@ -7,15 +7,15 @@ typedef ARRAY(Token) Tokens;
 
 static void parse_parameters(Parser *p, PtxFunction *function, PtxSymbols *list, Tokens *names)
 {
-    if (!accept(p, '(') || accept(p, ')'))
+    if (!accept_token(p, '(') || accept_token(p, ')'))
         return;
     do {
         Token name;
         PtxSymbol *parameter = parse_parameter(p, function, &name);
         array_push(p->arena, list, parameter);
         array_push(&p->scratch, names, name);
-    } while (accept(p, ','));
-    expect(p, ')');
+    } while (accept_token(p, ','));
+    expect_token(p, ')');
 }
 
 static void lay_out_kernel_parameters(Parser *p, PtxFunction *kernel)
@@ -37,7 +37,7 @@ static void lay_out_kernel_parameters(Parser *p, PtxFunction *kernel)
 static void parse_dimensions(Parser *p, uint32_t sizes[3])
 {
     for (unsigned i = 0; i < 3; i++)
-        sizes[i] = i == 0 || accept(p, ',') ? parse_count(p) : 1;
+        sizes[i] = i == 0 || accept_token(p, ',') ? parse_count(p) : 1;
     if (!sizes[0] || !sizes[1] || !sizes[2])
         fail(p, "a dimension cannot be 0");
 }
@@ -87,11 +87,11 @@ static void parse_location(Parser *p, const char *start)
     location->file_number = parse_count(p);
     location->line = parse_count(p);
     location->column = p->token.kind == TOKEN_NUMBER ? parse_count(p) : 0;
-    while (accept(p, ',')) {
+    while (accept_token(p, ',')) {
         if (accept_word(p, "function_name")) {
-            if (!accept(p, TOKEN_NAME) && !accept(p, TOKEN_DIRECTIVE))
+            if (!accept_token(p, TOKEN_NAME) && !accept_token(p, TOKEN_DIRECTIVE))
                 fail_expecting(p, "a label");
-            if (accept(p, '+'))
+            if (accept_token(p, '+'))
                 parse_count(p);
         } else if (accept_word(p, "inlined_at")) {
             for (unsigned i = 0; i < 3; i++)
@@ -102,7 +102,8 @@ static void parse_location(Parser *p, const char *start)
     }
     array_push(&p->scratch, &p->locations, location);
     if (p->mentions)
-        array_push(p->arena, p->mentions, (Mention){{offset_of(p, start), offset_of(p, p->last_end)}, .location = location});
+        array_push(p->arena, p->mentions,
+                   (Mention){{offset_of(p, start), offset_of(p, p->last_end)}, .location = location});
     p->scope.location = location;
 }
 
@@ -118,7 +119,7 @@ static PtxOperand parse_prototype(Parser *p, Token label)
     expect_name(p);
     parse_parameters(p, function, &function->params, &names);
     parse_calling_directives(p, function);
-    expect(p, ';');
+    expect_token(p, ';');
     return (PtxOperand){OPERAND_SYMBOL, .symbol = symbol};
 }
 
@@ -128,14 +129,14 @@ static PtxOperand parse_targets(Parser *p, bool are_labels)
     do {
         Token name = expect_name(p);
         array_push(&p->scope.arena, &names, name);
-    } while (accept(p, ','));
-    expect(p, ';');
+    } while (accept_token(p, ','));
+    expect_token(p, ';');
     PtxOperand list = {OPERAND_LIST, .items = NEW_ARRAY(p->arena, PtxOperand, names.count), .count = names.count};
     for (uint32_t i = 0; i < names.count; i++) {
         if (are_labels)
-            use_label(p, &list.items[i], names.items[i], false);
+            scope_use_label(p, &list.items[i], names.items[i], false);
         else
-            list.items[i] = (PtxOperand){OPERAND_SYMBOL, .symbol = resolve_symbol(p, names.items[i])};
+            list.items[i] = (PtxOperand){OPERAND_SYMBOL, .symbol = scope_resolve_symbol(p, names.items[i])};
     }
     return list;
 }
@@ -143,7 +144,7 @@ static PtxOperand parse_targets(Parser *p, bool are_labels)
 static void parse_label(Parser *p)
 {
     Token name = expect_name(p);
-    expect(p, ':');
+    expect_token(p, ':');
     PtxOperand value = {OPERAND_LABEL, .target = p->body.count};
     if (accept_word(p, ".callprototype"))
         value = parse_prototype(p, name);
@@ -151,7 +152,7 @@ static void parse_label(Parser *p)
         value = parse_targets(p, true);
     else if (accept_word(p, ".calltargets"))
         value = parse_targets(p, false);
-    bind(p, name, 0, value);
+    scope_bind(p, name, 0, value);
 }
 
 static void parse_directive(Parser *p)
@@ -173,20 +174,20 @@ static void parse_directive(Parser *p)
 
 static void parse_statements(Parser *p)
 {
-    expect(p, '{');
-    block_open(p);
+    expect_token(p, '{');
+    scope_open_block(p);
     while (p->scope.blocks.count > 1) {
-        if (p->token.kind == TOKEN_NAME && peek(p) == ':')
+        if (p->token.kind == TOKEN_NAME && peek_character(p) == ':')
             parse_label(p);
         else if (p->token.kind == TOKEN_NAME || p->token.kind == '@')
             parse_instruction(p);
         else if (p->token.kind == TOKEN_DIRECTIVE)
             parse_directive(p);
-        else if (accept(p, '{'))
-            block_open(p);
-        else if (accept(p, '}'))
-            block_close(p);
-        else if (!accept(p, ';'))
+        else if (accept_token(p, '{'))
+            scope_open_block(p);
+        else if (accept_token(p, '}'))
+            scope_close_block(p);
+        else if (!accept_token(p, ';'))
             fail_expecting(p, "an instruction or '}'");
     }
 }
@@ -194,12 +195,12 @@ static void parse_statements(Parser *p)
 static void bind_parameter(Parser *p, PtxSymbol *parameter, Token name)
 {
     if (parameter->space == PTX_PARAM) {
-        bind(p, name, 0, (PtxOperand){OPERAND_SYMBOL, .symbol = parameter});
+        scope_bind(p, name, 0, (PtxOperand){OPERAND_SYMBOL, .symbol = parameter});
         return;
     }
-    bind(p, name, 0, (PtxOperand){OPERAND_REGISTER, .type = parameter->type})->vector = parameter->vector;
+    scope_bind(p, name, 0, (PtxOperand){OPERAND_REGISTER, .type = parameter->type})->vector = parameter->vector;
     PtxOperand first;
-    resolve(p, name, &first, &(unsigned){0});
+    scope_resolve(p, name, &first, &(unsigned){0});
     parameter->reg = first.reg;
 }
 
@@ -248,7 +249,7 @@ void parse_function(Parser *p, PtxLinkage linkage)
                           .header.start = offset_of(p, p->token.text),
                           .function = function};
     Tokens names = {0};
-    advance(p);
+    next_token(p);
     if (accept_word(p, ".attribute"))
         skip_attributes(p, &(bool){false});
     if (declared.kind == SYMBOL_FUNCTION)
@@ -270,7 +271,7 @@ void parse_function(Parser *p, PtxLinkage linkage)
         fail_expecting(p, "'{' or ';'");
     PtxSymbol *symbol = declare(p, &declared);
     function->symbol = symbol;
-    mention(p, symbol, name);
+    note_mention(p, symbol, name);
     if (declared.is_defined) {
         parse_body(p, function, &names);
         symbol->end = offset_of(p, p->last_end);
@@ -281,8 +282,8 @@ void parse_function(Parser *p, PtxLinkage linkage)
 void parse_alias(Parser *p)
 {
     Token name = expect_name(p);
-    expect(p, ',');
+    expect_token(p, ',');
     Token other = expect_name(p);
-    expect(p, ';');
+    expect_token(p, ';');
     array_push(&p->scratch, &p->aliases, (Alias){name, other});
 }

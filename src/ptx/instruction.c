@@ -42,7 +42,7 @@ static const Mnemonic *parse_mnemonic(Parser *p)
             fail(p, "unknown instruction '%.*s'", TOKEN_TEXT(p->token));
         memcpy(text + length, p->token.text, p->token.length);
         length += p->token.length;
-        advance(p);
+        next_token(p);
     } while (p->token.kind == TOKEN_DIRECTIVE);
     return find_mnemonic(p, text, length, line);
 }
@@ -70,7 +70,7 @@ static bool find_family_member(Token name, PtxOperand *operand)
     for (unsigned number = 0; number < ptx_specials[SREG_envreg].count; number++) {
         const PtxSpecial families[] = {SREG_envreg, SREG_pm, SREG_pm_64};
         for (const PtxSpecial *family = families; family < families + COUNT_OF(families); family++) {
-            char text[16];
+            char text[32];
             snprintf(text, sizeof text, "%%%s%u%s", *family == SREG_envreg ? "envreg" : "pm", number,
                      *family == SREG_pm_64 ? "_64" : "");
             if (number < ptx_specials[*family].count && token_is(name, text)) {
@@ -116,7 +116,7 @@ static PtxOperand parse_vector_use(Parser *p, PtxOperand vector, unsigned length
     const char *component = p->token.length == 2 ? strchr(components, p->token.text[1]) : NULL;
     if (!component || (unsigned)(component - components) % 4 >= length)
         fail_expecting(p, "a component of the vector");
-    advance(p);
+    next_token(p);
     return element_of(vector, (component - components) % 4);
 }
 
@@ -131,15 +131,15 @@ static void parse_selector(Parser *p, PtxOperand *operand)
     operand->part_count = count;
     for (unsigned i = 0; i < count; i++)
         operand->parts = operand->parts << 4 | (text[2 + i] - '0');
-    advance(p);
+    next_token(p);
 }
 
 static PtxOperand parse_name(Parser *p)
 {
     Token name = expect_name(p);
-    PtxOperand operand = {OPERAND_SINK};
+    PtxOperand operand = {.kind = OPERAND_SINK};
     unsigned vector = 1;
-    if (!token_is(name, "_") && !resolve(p, name, &operand, &vector) && !find_special(name, &operand, &vector))
+    if (!token_is(name, "_") && !scope_resolve(p, name, &operand, &vector) && !find_special(name, &operand, &vector))
         fail_at(p, name.line, "'%.*s' is not declared", TOKEN_TEXT(name));
     if (vector > 1)
         return parse_vector_use(p, operand, vector);
@@ -156,10 +156,10 @@ static bool starts_offset(Token token) { return token.kind == '+' || token.kind 
 /* A register plus a constant may stand as a value, which takes an instruction of its own. */
 static PtxOperand add_to_register(Parser *p, PtxOperand source, int64_t offset)
 {
-    char text[16];
+    char text[32];
     int length = snprintf(text, sizeof text, "add.u%u", ptx_bits(source.type));
     const Mnemonic *mnemonic = find_mnemonic(p, text, length, p->token.line);
-    PtxOperand sum = {OPERAND_REGISTER, source.type, .reg = add_register(p, source.type, "sum")};
+    PtxOperand sum = {OPERAND_REGISTER, source.type, .reg = scope_add_register(p, source.type, "sum")};
     PtxInst inst = mnemonic->inst;
     inst.line = p->token.line;
     inst.operand_count = 3;
@@ -172,9 +172,10 @@ static PtxOperand add_to_register(Parser *p, PtxOperand source, int64_t offset)
 static PtxOperand parse_named_value(Parser *p)
 {
     PtxOperand operand = parse_name(p);
-    if (operand.kind == OPERAND_SYMBOL && accept(p, '[')) {
-        operand.value = (int64_t)((uint64_t)parse_integer(p) * (ptx_bits(operand.symbol->type) / 8) * operand.symbol->vector);
-        expect(p, ']');
+    if (operand.kind == OPERAND_SYMBOL && accept_token(p, '[')) {
+        operand.value =
+            (int64_t)((uint64_t)parse_integer(p) * (ptx_bits(operand.symbol->type) / 8) * operand.symbol->vector);
+        expect_token(p, ']');
     } else if (operand.kind == OPERAND_SYMBOL && starts_offset(p->token)) {
         operand.value = parse_integer(p);
     } else if (operand.kind == OPERAND_REGISTER && starts_offset(p->token)) {
@@ -187,7 +188,7 @@ static bool starts_negated_name(Parser *p)
 {
     if (p->token.kind != '!' && p->token.kind != '-')
         return false;
-    char next = peek(p);
+    char next = peek_character(p);
     return next == '%' || next == '_' || next == '$' || ((next | 0x20) >= 'a' && (next | 0x20) <= 'z');
 }
 
@@ -196,7 +197,7 @@ static PtxOperand parse_scalar(Parser *p)
 {
     if (starts_negated_name(p)) {
         bool is_minus = p->token.kind == '-';
-        advance(p);
+        next_token(p);
         if (is_minus && accept_word(p, "WARP_SZ"))
             return (PtxOperand){OPERAND_IMMEDIATE, TYPE_s64, .value = -32};
         PtxOperand operand = parse_name(p);
@@ -214,71 +215,74 @@ static PtxOperand parse_scalar(Parser *p)
 static PtxOperand parse_items(Parser *p, PtxOperandKind kind, char close)
 {
     uint32_t first = p->pending.count;
-    while (!accept(p, close)) {
+    while (!accept_token(p, close)) {
         if (p->pending.count > first)
-            expect(p, ',');
+            expect_token(p, ',');
         push(p, parse_scalar(p));
     }
     return gather(p, kind, first);
 }
 
-static PtxOperand parse_value(Parser *p) { return accept(p, '{') ? parse_items(p, OPERAND_VECTOR, '}') : parse_scalar(p); }
+static PtxOperand parse_value(Parser *p)
+{
+    return accept_token(p, '{') ? parse_items(p, OPERAND_VECTOR, '}') : parse_scalar(p);
+}
 
 static PtxOperand parse_brackets(Parser *p)
 {
-    PtxOperand address = {OPERAND_ADDRESS};
+    PtxOperand address = {.kind = OPERAND_ADDRESS};
     if (starts_name(p->token)) {
         PtxOperand base = parse_name(p);
         if (p->token.kind == ',') {
             uint32_t first = p->pending.count;
-            for (push(p, base); accept(p, ',');)
+            for (push(p, base); accept_token(p, ',');)
                 push(p, parse_value(p));
-            expect(p, ']');
+            expect_token(p, ']');
             return gather(p, OPERAND_IMAGE, first);
         }
         address.base = keep(p, &base, 1);
     }
     if (!address.base || starts_offset(p->token))
         address.value = parse_integer(p);
-    expect(p, ']');
+    expect_token(p, ']');
     accept_word(p, ".unified");
     return address;
 }
 
-static PtxOperand parse_operand(Parser *p) { return accept(p, '[') ? parse_brackets(p) : parse_value(p); }
+static PtxOperand parse_operand(Parser *p) { return accept_token(p, '[') ? parse_brackets(p) : parse_value(p); }
 
 static void parse_operands(Parser *p, PtxInst *inst)
 {
     if (p->token.kind == ';')
         return;
     push(p, parse_operand(p));
-    if (accept(p, '|')) {
+    if (accept_token(p, '|')) {
         PtxOperand second = parse_name(p);
         inst->second_result = keep(p, &second, 1);
     }
-    while (p->pending.count < MAX_OPERANDS && accept(p, ','))
+    while (p->pending.count < MAX_OPERANDS && accept_token(p, ','))
         push(p, parse_operand(p));
 }
 
 static void parse_call_operands(Parser *p)
 {
-    PtxOperand none = {OPERAND_LIST};
-    bool has_results = accept(p, '(');
+    PtxOperand none = {.kind = OPERAND_LIST};
+    bool has_results = accept_token(p, '(');
     push(p, has_results ? parse_items(p, OPERAND_LIST, ')') : none);
     if (has_results)
-        expect(p, ',');
+        expect_token(p, ',');
     push(p, parse_name(p));
-    bool has_more = accept(p, ','), has_arguments = has_more && accept(p, '(');
+    bool has_more = accept_token(p, ','), has_arguments = has_more && accept_token(p, '(');
     push(p, has_arguments ? parse_items(p, OPERAND_LIST, ')') : none);
-    if (has_arguments ? accept(p, ',') : has_more)
+    if (has_arguments ? accept_token(p, ',') : has_more)
         push(p, parse_name(p));
 }
 
 void parse_instruction(Parser *p)
 {
     PtxOperand *guard = NULL;
-    if (accept(p, '@')) {
-        bool negated = accept(p, '!');
+    if (accept_token(p, '@')) {
+        bool negated = accept_token(p, '!');
         guard = keep(p, (PtxOperand[]){parse_name(p)}, 1);
         guard->negated = negated;
     }
@@ -295,21 +299,21 @@ void parse_instruction(Parser *p)
     } else if (last_rule == RULE_LABEL || last_rule == RULE_LABELS) {
         if (last_rule == RULE_LABELS) {
             push(p, parse_scalar(p));
-            expect(p, ',');
+            expect_token(p, ',');
         }
         label = expect_name(p);
         push(p, (PtxOperand){0});
     } else {
         parse_operands(p, &inst);
     }
-    if (!accept(p, ';'))
+    if (!accept_token(p, ';'))
         fail_expecting(p, "',' or ';'");
 
     PtxOperand all = gather(p, OPERAND_LIST, 0);
     inst.operands = all.items;
     inst.operand_count = all.count;
     if (label.text)
-        use_label(p, &inst.operands[all.count - 1], label, last_rule == RULE_LABELS);
+        scope_use_label(p, &inst.operands[all.count - 1], label, last_rule == RULE_LABELS);
     check_instruction(p, mnemonic, &inst);
     append_instruction(p, inst);
 }

@@ -3,10 +3,9 @@
 
 #include <string.h>
 
-const PtxTypeInfo ptx_types[TYPE_COUNT] = {
-    [TYPE_NONE] = {"", CLASS_NONE, 0, 0},
+const PtxTypeInfo ptx_types[TYPE_COUNT] = {[TYPE_NONE] = {"", CLASS_NONE, 0, 0},
 #define X(name, class, bits, elements) [TYPE_##name] = {#name, CLASS_##class, bits, elements},
-    PTX_TYPES(X)
+                                           PTX_TYPES(X)
 #undef X
 };
 

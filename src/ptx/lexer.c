@@ -26,7 +26,7 @@ void fail_expecting(Parser *p, const char *what)
 enum { SPACE = 1, DIGIT = 2, LETTER = 4 };
 
 static const uint8_t classes[256] = {
-    [' '] = SPACE,         ['\t' ... '\r'] = SPACE, ['0' ... '9'] = DIGIT, ['a' ... 'z'] = LETTER,
+    [' '] = SPACE,          ['\t' ... '\r'] = SPACE, ['0' ... '9'] = DIGIT, ['a' ... 'z'] = LETTER,
     ['A' ... 'Z'] = LETTER, ['_'] = LETTER,          ['$'] = LETTER,
 };
 
@@ -105,7 +105,7 @@ static int two_character_operator(const char *at)
     }
 }
 
-void advance(Parser *p)
+void next_token(Parser *p)
 {
     const char *at = skip_space(p, p->next, &p->line), *end;
     int kind;
@@ -132,7 +132,7 @@ void advance(Parser *p)
     p->next = end;
 }
 
-char peek(Parser *p)
+char peek_character(Parser *p)
 {
     uint32_t line = p->line;
     return *skip_space(p, p->next, &line);
@@ -149,24 +149,24 @@ void extend_to_mnemonic(Parser *p)
 
 void skip_braces(Parser *p)
 {
-    expect(p, '{');
-    while (!accept(p, '}')) {
+    expect_token(p, '{');
+    while (!accept_token(p, '}')) {
         if (p->token.kind == TOKEN_END)
             fail_expecting(p, "'}'");
-        advance(p);
+        next_token(p);
     }
 }
 
-void expect(Parser *p, char kind)
+void expect_token(Parser *p, char kind)
 {
-    if (!accept(p, kind))
+    if (!accept_token(p, kind))
         fail_expecting(p, (char[]){'\'', kind, '\'', '\0'});
 }
 
 Token expect_name(Parser *p)
 {
     Token name = p->token;
-    if (!accept(p, TOKEN_NAME))
+    if (!accept_token(p, TOKEN_NAME))
         fail_expecting(p, "a name");
     return name;
 }

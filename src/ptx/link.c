@@ -49,10 +49,15 @@ static int strength(const PtxSymbol *symbol)
 /* Dynamic shared memory has a name only to be addressed by, and each declaration keeps its own type. */
 static bool is_private(const PtxSymbol *symbol)
 {
-    return symbol->linkage == LINKAGE_INTERNAL ? symbol->is_defined : !symbol->is_defined && symbol->is_array && !symbol->size && symbol->space == PTX_SHARED;
+    return symbol->linkage == LINKAGE_INTERNAL
+               ? symbol->is_defined
+               : !symbol->is_defined && symbol->is_array && !symbol->size && symbol->space == PTX_SHARED;
 }
 
-static Entity *find_exported(const Linker *l, const char *name) { return map_get_bytes(&l->exported, name, strlen(name)); }
+static Entity *find_exported(const Linker *l, const char *name)
+{
+    return map_get_bytes(&l->exported, name, strlen(name));
+}
 
 static Entity *add_entity(Linker *l, Unit *unit, const PtxSymbol *symbol)
 {
@@ -67,8 +72,8 @@ static bool merge(Linker *l, Entity *entity, Unit *unit, const PtxSymbol *symbol
     const PtxSymbol *old = entity->symbol;
     if (old->kind != symbol->kind || old->space != symbol->space ||
         (old->function && !same_signature(old->function, symbol->function)))
-        return error_set(l->error, ERROR_INVALID, "'%s' is declared in one way in %s and in another in %s", symbol->name,
-                         entity->unit->name, unit->name);
+        return error_set(l->error, ERROR_INVALID, "'%s' is declared in one way in %s and in another in %s",
+                         symbol->name, entity->unit->name, unit->name);
     if (strength(old) == 3 && strength(symbol) == 3)
         return error_set(l->error, ERROR_INVALID, "'%s' is defined both in %s and in %s", symbol->name,
                          entity->unit->name, unit->name);
@@ -226,20 +231,22 @@ static const Mention *first_mention_from(const Mentions *mentions, uint32_t offs
 /* Copies a unit's text, with the names and the file numbers of the result. */
 static void write_span(Linker *l, Unit *unit, uint32_t start, uint32_t end)
 {
-    for (const Mention *m; (m = first_mention_from(&unit->mentions, start)) && m->span.start < end; start = m->span.end) {
-        print_span(l->out, unit->module, start, m->span.start);
+    for (const Mention *m; (m = first_mention_from(&unit->mentions, start)) && m->span.start < end;
+         start = m->span.end) {
+        ptx_print_span(l->out, unit->module, start, m->span.start);
         if (m->symbol)
             text_format(l->out, "%s", unit->entities[m->symbol->index]->name);
         else
-            text_format(l->out, ".loc %u %u %u", file_number(l, unit, m->location), m->location->line, m->location->column);
+            text_format(l->out, ".loc %u %u %u", file_number(l, unit, m->location), m->location->line,
+                        m->location->column);
     }
-    print_span(l->out, unit->module, start, end);
+    ptx_print_span(l->out, unit->module, start, end);
 }
 
 static void write_function(Linker *l, const Entity *entity, bool with_body)
 {
     const PtxSymbol *symbol = entity->symbol;
-    text_format(l->out, "%s ", linkage_directives[symbol->is_defined ? symbol->linkage : LINKAGE_EXTERN]);
+    text_format(l->out, "%s ", ptx_linkage_directives[symbol->is_defined ? symbol->linkage : LINKAGE_EXTERN]);
     write_span(l, entity->unit, symbol->header.start, with_body ? symbol->end : symbol->header.end);
     text_format(l->out, with_body ? "\n" : ";\n");
 }
@@ -247,7 +254,7 @@ static void write_function(Linker *l, const Entity *entity, bool with_body)
 static void write_variable(Linker *l, const Entity *entity, bool as_extern)
 {
     const PtxSymbol *symbol = entity->symbol;
-    print_variable(l->out, symbol, entity->name, as_extern ? LINKAGE_EXTERN : symbol->linkage);
+    ptx_print_variable(l->out, symbol, entity->name, as_extern ? LINKAGE_EXTERN : symbol->linkage);
     write_span(l, entity->unit, symbol->header.start, as_extern ? symbol->header.end : symbol->end);
     text_format(l->out, ";\n");
 }
@@ -300,7 +307,7 @@ static void write_header(Linker *l)
         header.has_independent_samplers |= module->has_independent_samplers;
         is_first = false;
     }
-    print_header(l->out, &header);
+    ptx_print_header(l->out, &header);
 }
 
 static void write_all(Linker *l)
@@ -320,7 +327,7 @@ static void write_all(Linker *l)
             text_format(l->out, ".alias %s, %s;\n", (*entity)->name,
                         (*entity)->unit->entities[(*entity)->symbol->function->symbol->index]->name);
     for (uint32_t i = 0; i < l->files.count; i++)
-        print_file(l->out, i + 1, l->files.items[i]);
+        ptx_print_file(l->out, i + 1, l->files.items[i]);
 }
 
 /* ---- The whole ---- */

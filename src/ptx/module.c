@@ -17,7 +17,7 @@ PtxSymbol *add_symbol(Parser *p, const PtxSymbol *declared)
     return symbol;
 }
 
-void mention(Parser *p, PtxSymbol *symbol, Token name)
+void note_mention(Parser *p, PtxSymbol *symbol, Token name)
 {
     Scope *scope = &p->scope;
     if (symbol->owner && symbol->space != PTX_GLOBAL && symbol->space != PTX_CONST)
@@ -67,7 +67,7 @@ static void parse_version(Parser *p)
     if (p->module->version > PTX_NEWEST_VERSION)
         fail_as(p, ERROR_VERSION, p->token.line, "PTX version %.*s is newer than %d.%d, the newest that Heddle reads",
                 TOKEN_TEXT(p->token), PTX_NEWEST_VERSION / 10, PTX_NEWEST_VERSION % 10);
-    advance(p);
+    next_token(p);
 }
 
 static void set_architecture(Parser *p, Token name)
@@ -101,7 +101,7 @@ static void parse_target(Parser *p)
             p->module->has_independent_samplers = true;
         else if (!token_is(name, "texmode_unified"))
             set_architecture(p, name);
-    } while (accept(p, ','));
+    } while (accept_token(p, ','));
 }
 
 static void parse_header(Parser *p)
@@ -114,7 +114,8 @@ static void parse_header(Parser *p)
     if (accept_word(p, ".address_size")) {
         uint32_t line = p->token.line, size = parse_count(p);
         if (size != 64)
-            fail_as(p, size == 32 ? ERROR_UNSUPPORTED : ERROR_INVALID, line, "addresses must have 64 bits, not %u", size);
+            fail_as(p, size == 32 ? ERROR_UNSUPPORTED : ERROR_INVALID, line, "addresses must have 64 bits, not %u",
+                    size);
     }
 }
 
@@ -123,7 +124,7 @@ static void parse_header(Parser *p)
 static Token expect_string(Parser *p)
 {
     Token string = p->token;
-    if (!accept(p, TOKEN_STRING))
+    if (!accept_token(p, TOKEN_STRING))
         fail_expecting(p, "a string");
     return string;
 }
@@ -152,7 +153,7 @@ void parse_file_directive(Parser *p)
         const char *within = unquote(p, expect_string(p));
         name = within[0] == '/' ? within : arena_format(p->arena, "%s/%s", name, within);
     }
-    while (accept(p, ','))
+    while (accept_token(p, ','))
         parse_literal(p);
     map_put(p->arena, &p->module->files, number_key(number), (void *)name);
 }
@@ -162,15 +163,15 @@ bool parse_pragma(Parser *p)
     bool no_unroll = false;
     do
         no_unroll |= token_is(expect_string(p), "\"nounroll\"");
-    while (accept(p, ','));
-    expect(p, ';');
+    while (accept_token(p, ','));
+    expect_token(p, ';');
     return no_unroll;
 }
 
 static PtxLinkage parse_linkage(Parser *p)
 {
     for (PtxLinkage linkage = LINKAGE_VISIBLE; linkage <= LINKAGE_EXTERN; linkage++)
-        if (accept_word(p, linkage_directives[linkage]))
+        if (accept_word(p, ptx_linkage_directives[linkage]))
             return linkage;
     return LINKAGE_INTERNAL;
 }
@@ -196,10 +197,10 @@ static void parse_directives(Parser *p)
         } else if (accept_word(p, ".alias")) {
             parse_alias(p);
         } else if (accept_word(p, ".section")) {
-            while (accept(p, TOKEN_DIRECTIVE) || accept(p, TOKEN_NAME))
+            while (accept_token(p, TOKEN_DIRECTIVE) || accept_token(p, TOKEN_NAME))
                 ;
             skip_braces(p);
-        } else if (!accept(p, ';')) {
+        } else if (!accept_token(p, ';')) {
             parse_declaration(p);
         }
     }
@@ -213,7 +214,8 @@ static void join_alias(Parser *p, Alias alias)
     const PtxSymbol *other = map_get_bytes(&p->module->names, alias.other.text, alias.other.length);
     if (!symbol || symbol->kind != SYMBOL_FUNCTION || symbol->is_defined)
         fail_at(p, alias.name.line, "the alias '%.*s' must be a function with no body", TOKEN_TEXT(alias.name));
-    if (!other || other->kind != SYMBOL_FUNCTION || !other->is_defined || !same_signature(symbol->function, other->function))
+    if (!other || other->kind != SYMBOL_FUNCTION || !other->is_defined ||
+        !same_signature(symbol->function, other->function))
         fail_at(p, alias.name.line, "'%.*s' must be a function with a body and the signature of its alias",
                 TOKEN_TEXT(alias.other));
     symbol->function = other->function;
@@ -224,7 +226,7 @@ static void apply_excerpt_line(Parser *p)
 {
     for_each (symbol, &p->module->symbols) {
         (*symbol)->index = parse_count(p);
-        if (accept(p, '*'))
+        if (accept_token(p, '*'))
             take_address(p, *symbol);
     }
 }
@@ -233,7 +235,7 @@ static void start_at(Parser *p, const char *text)
 {
     p->next = text;
     p->line = 1;
-    advance(p);
+    next_token(p);
 }
 
 static void parse_module(Parser *p, const char *text, size_t size, bool may_be_excerpt)
@@ -243,7 +245,7 @@ static void parse_module(Parser *p, const char *text, size_t size, bool may_be_e
     module->text_size = size;
     start_at(p, module->text + (strncmp(module->text, "\xef\xbb\xbf", 3) ? 0 : 3));
     const char *excerpt_line = may_be_excerpt && accept_word(p, EXCERPT_WORD) ? p->token.text : NULL;
-    while (excerpt_line && (accept(p, TOKEN_NUMBER) || accept(p, '*')))
+    while (excerpt_line && (accept_token(p, TOKEN_NUMBER) || accept_token(p, '*')))
         ;
     parse_header(p);
     parse_directives(p);
@@ -298,7 +300,10 @@ static PtxModule *parse(const char *text, size_t size, bool may_be_excerpt, Ment
 }
 
 PtxModule *ptx_parse(const char *text, size_t size, Error *error) { return parse(text, size, false, NULL, error); }
-PtxModule *ptx_parse_excerpt(const char *text, size_t size, Error *error) { return parse(text, size, true, NULL, error); }
+PtxModule *ptx_parse_excerpt(const char *text, size_t size, Error *error)
+{
+    return parse(text, size, true, NULL, error);
+}
 
 PtxModule *ptx_parse_with_mentions(const char *text, size_t size, Mentions *mentions, Error *error)
 {

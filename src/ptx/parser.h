@@ -100,12 +100,12 @@ typedef struct {
     unsigned nesting;
 
     Map mnemonics;
-    Map call_tables; /* Those that have been listed, and the lists that have been checked. */
+    Map call_tables;           /* Those that have been listed, and the lists that have been checked. */
     ARRAY(PtxInst) body;       /* Reused by each function. */
     ARRAY(PtxOperand) pending; /* A stack of the operands and items being read. */
     ARRAY(PtxLocation *) locations;
     ARRAY(Alias) aliases;
-    Mentions *mentions;      /* In the module's arena, if they are wanted. */
+    Mentions *mentions; /* In the module's arena, if they are wanted. */
     Text initial;
     uint64_t initialized_size;
     Scope scope;
@@ -117,7 +117,7 @@ PtxModule *ptx_parse_with_mentions(const char *text, size_t size, Mentions *ment
 bool ptx_parse_header(const char *text, PtxModule *header, Error *error);
 PtxSymbol *add_symbol(Parser *p, const PtxSymbol *symbol);
 /* Notes that the text names a symbol here, or with an empty token that it depends on it. */
-void mention(Parser *p, PtxSymbol *symbol, Token name);
+void note_mention(Parser *p, PtxSymbol *symbol, Token name);
 void take_address(Parser *p, PtxSymbol *symbol);
 void parse_file_directive(Parser *p);
 bool parse_pragma(Parser *p); /* Whether it says "nounroll". */
@@ -136,11 +136,11 @@ _Noreturn void fail_as(Parser *p, ErrorKind kind, uint32_t line, const char *for
 #define fail(p, ...) fail_at(p, (p)->token.line, __VA_ARGS__)
 _Noreturn void fail_expecting(Parser *p, const char *what);
 
-void advance(Parser *p);
-char peek(Parser *p);            /* The first character of the next token. */
+void next_token(Parser *p);
+char peek_character(Parser *p);     /* The first character of the next token. */
 void extend_to_mnemonic(Parser *p); /* Makes the token, a name, include the modifiers that touch it. */
 void skip_braces(Parser *p);
-void expect(Parser *p, char kind);
+void expect_token(Parser *p, char kind);
 Token expect_name(Parser *p);
 void enter_nesting(Parser *p);
 static inline void leave_nesting(Parser *p) { p->nesting--; }
@@ -150,8 +150,11 @@ static inline bool token_is(Token token, const char *text)
     return token.length == strlen(text) && !memcmp(token.text, text, token.length);
 }
 
-static inline bool accept(Parser *p, int kind) { return p->token.kind == kind && (advance(p), true); }
-static inline bool accept_word(Parser *p, const char *word) { return token_is(p->token, word) && (advance(p), true); }
+static inline bool accept_token(Parser *p, int kind) { return p->token.kind == kind && (next_token(p), true); }
+static inline bool accept_word(Parser *p, const char *word)
+{
+    return token_is(p->token, word) && (next_token(p), true);
+}
 static inline uint32_t offset_of(const Parser *p, const char *at) { return at - p->module->text; }
 
 /* constant.c */
@@ -164,14 +167,14 @@ bool constant_to_bits(Constant constant, PtxType type, uint64_t *bits);
 /* scope.c */
 void scope_open(Parser *p, PtxFunction *function);
 void scope_close(Parser *p);
-void block_open(Parser *p);
-void block_close(Parser *p);
-Binding *bind(Parser *p, Token name, uint32_t count, PtxOperand value);
-void use_label(Parser *p, PtxOperand *operand, Token name, bool wants_list);
-uint32_t add_register(Parser *p, PtxType type, const char *name);
+void scope_open_block(Parser *p);
+void scope_close_block(Parser *p);
+Binding *scope_bind(Parser *p, Token name, uint32_t count, PtxOperand value);
+void scope_use_label(Parser *p, PtxOperand *operand, Token name, bool wants_list);
+uint32_t scope_add_register(Parser *p, PtxType type, const char *name);
 /* What a name stands for here. A vector register gives its first element, and sets `vector`. */
-bool resolve(Parser *p, Token name, PtxOperand *operand, unsigned *vector);
-PtxSymbol *resolve_symbol(Parser *p, Token name);
+bool scope_resolve(Parser *p, Token name, PtxOperand *operand, unsigned *vector);
+PtxSymbol *scope_resolve_symbol(Parser *p, Token name);
 
 /* variable.c */
 bool starts_variable(Token token);

@@ -1,19 +1,19 @@
 #include "ptx/print.h"
 
-const char *const linkage_directives[LINKAGE_EXTERN + 1] = {
-    [LINKAGE_INTERNAL] = "",       [LINKAGE_VISIBLE] = ".visible", [LINKAGE_WEAK] = ".weak",
+const char *const ptx_linkage_directives[LINKAGE_EXTERN + 1] = {
+    [LINKAGE_INTERNAL] = "",      [LINKAGE_VISIBLE] = ".visible", [LINKAGE_WEAK] = ".weak",
     [LINKAGE_COMMON] = ".common", [LINKAGE_EXTERN] = ".extern",
 };
 
 /* Debugging sections are not carried over, so neither is the target `debug`, which needs them. */
-void print_header(Text *out, const PtxModule *module)
+void ptx_print_header(Text *out, const PtxModule *module)
 {
     text_format(out, ".version %u.%u\n.target sm_%u%.1s%s\n.address_size 64\n", module->version / 10,
                 module->version % 10, module->target, &module->target_suffix,
                 module->has_independent_samplers ? ", texmode_independent" : "");
 }
 
-void print_file(Text *out, uint32_t number, const char *name)
+void ptx_print_file(Text *out, uint32_t number, const char *name)
 {
     text_format(out, ".file %u \"", number);
     for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
@@ -25,14 +25,14 @@ void print_file(Text *out, uint32_t number, const char *name)
     text_format(out, "\"\n");
 }
 
-void print_span(Text *out, const PtxModule *module, uint32_t start, uint32_t end)
+void ptx_print_span(Text *out, const PtxModule *module, uint32_t start, uint32_t end)
 {
     text_append(out, module->text + start, end - start);
 }
 
-void print_variable(Text *out, const PtxSymbol *variable, const char *name, PtxLinkage linkage)
+void ptx_print_variable(Text *out, const PtxSymbol *variable, const char *name, PtxLinkage linkage)
 {
-    text_format(out, "%s .%s", linkage_directives[linkage], ptx_space_name(variable->space));
+    text_format(out, "%s .%s", ptx_linkage_directives[linkage], ptx_space_name(variable->space));
     if (variable->is_managed)
         text_format(out, " .attribute(.managed)");
     if (ptx_types[variable->type].class != CLASS_OPAQUE)

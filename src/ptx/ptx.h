@@ -8,9 +8,9 @@
 #include "ptx/isa.h"
 
 enum {
-    PTX_NEWEST_VERSION = 90,            /* Versions are 10 * major + minor. */
-    PTX_MAX_TEXT_SIZE = 512 << 20,      /* Also after decompression, and after linking. */
-    PTX_MAX_NESTING = 256,              /* Of blocks, of initialisers and of expressions. */
+    PTX_NEWEST_VERSION = 90,              /* Versions are 10 * major + minor. */
+    PTX_MAX_TEXT_SIZE = 512 << 20,        /* Also after decompression, and after linking. */
+    PTX_MAX_NESTING = 256,                /* Of blocks, of initialisers and of expressions. */
     PTX_MAX_INITIALIZED_SIZE = 512 << 20, /* Of all of a module's initialisers together. */
     PTX_MAX_CONST_SIZE = 64 << 10,
     PTX_MAX_PARAM_SIZE = 32764,
@@ -203,9 +203,9 @@ typedef struct {
     Arena arena;
     const char *text; /* The module's own copy, which ends in a NUL. */
     size_t text_size;
-    unsigned version;   /* 78 for 7.8. */
-    unsigned target;    /* 90 for sm_90 and sm_90a. */
-    char target_suffix; /* 'a', 'f' or 0. */
+    unsigned version;    /* 78 for 7.8. */
+    unsigned target;     /* 90 for sm_90 and sm_90a. */
+    char target_suffix;  /* 'a', 'f' or 0. */
     uint64_t const_size; /* Of all its .const variables. */
     bool is_debug, has_independent_samplers;
     /* In the order of their first declarations: all that is declared outside functions, and the .global and .const

@@ -7,7 +7,8 @@
 
 bool ptx_device_supplies(const PtxSymbol *symbol)
 {
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail", "__nv_aligned_device_malloc", "__profile"};
+    static const char *const names[] = {"vprintf",  "malloc", "free", "__assertfail", "__nv_aligned_device_malloc",
+                                        "__profile"};
     static const char *const runtime_prefixes[] = {"cuda", "__cuda", "cnp"};
     if (symbol->kind == SYMBOL_VARIABLE)
         return symbol->space == PTX_SHARED;
@@ -129,17 +130,17 @@ static void list_index(Excerpt *e, const PtxSymbol *symbol)
 static void declare_function(Excerpt *e, const PtxSymbol *symbol)
 {
     list_index(e, symbol);
-    text_format(&e->text, "%s ", linkage_directives[symbol->linkage]);
-    print_span(&e->text, e->module, symbol->header.start, symbol->header.end);
+    text_format(&e->text, "%s ", ptx_linkage_directives[symbol->linkage]);
+    ptx_print_span(&e->text, e->module, symbol->header.start, symbol->header.end);
     text_format(&e->text, ";\n");
 }
 
 static void declare_variable(Excerpt *e, const PtxSymbol *v)
 {
     list_index(e, v);
-    print_variable(&e->text, v, v->name, v->linkage);
+    ptx_print_variable(&e->text, v, v->name, v->linkage);
     if (v->is_call_table)
-        print_span(&e->text, e->module, v->header.start, v->end);
+        ptx_print_span(&e->text, e->module, v->header.start, v->end);
     else if (v->is_array)
         text_format(&e->text, "[%" PRIu64 "]", v->size / (divide_up(ptx_bits(v->type), 8) * v->vector));
     text_format(&e->text, ";\n");
@@ -151,7 +152,7 @@ static void name_files(Excerpt *e, const PtxFunction *function)
         const PtxLocation *location = inst->location;
         if (location && !map_get(&e->files, number_key(location->file_number))) {
             e->failed |= !map_put(&e->arena, &e->files, number_key(location->file_number), e);
-            print_file(&e->text, location->file_number, location->file);
+            ptx_print_file(&e->text, location->file_number, location->file);
         }
     }
 }
@@ -162,14 +163,14 @@ static void define_function(Excerpt *e, const PtxSymbol *symbol)
         if ((*used)->owner == symbol->function)
             list_index(e, *used);
     name_files(e, symbol->function);
-    text_format(&e->text, "%s ", linkage_directives[symbol->linkage]);
-    print_span(&e->text, e->module, symbol->header.start, symbol->end);
+    text_format(&e->text, "%s ", ptx_linkage_directives[symbol->linkage]);
+    ptx_print_span(&e->text, e->module, symbol->header.start, symbol->end);
     text_format(&e->text, "\n");
 }
 
 static void write_excerpt(Excerpt *e, const PtxSymbol *kernel, const PtxSymbols *reached)
 {
-    print_header(&e->text, e->module);
+    ptx_print_header(&e->text, e->module);
     for_each (symbol, reached)
         if ((*symbol)->function)
             declare_function(e, *symbol);

@@ -5,19 +5,19 @@
 void scope_open(Parser *p, PtxFunction *function)
 {
     p->scope = (Scope){.function = function, .arena.on_full = &p->on_error};
-    block_open(p);
+    scope_open_block(p);
 }
 
 void scope_close(Parser *p)
 {
-    block_close(p);
+    scope_close_block(p);
     for_each (use, &p->scope.label_uses)
         fail_at(p, use->name.line, "the label '%.*s' is not defined", TOKEN_TEXT(use->name));
     arena_free(&p->scope.arena);
     p->scope = (Scope){0};
 }
 
-void block_open(Parser *p)
+void scope_open_block(Parser *p)
 {
     Scope *scope = &p->scope;
     enter_nesting(p);
@@ -44,7 +44,7 @@ static bool resolve_label(Parser *p, const LabelUse *use)
     return true;
 }
 
-void block_close(Parser *p)
+void scope_close_block(Parser *p)
 {
     Scope *scope = &p->scope;
     Block block = scope->blocks.items[scope->blocks.count - 1];
@@ -63,7 +63,7 @@ void block_close(Parser *p)
     leave_nesting(p);
 }
 
-Binding *bind(Parser *p, Token name, uint32_t count, PtxOperand value)
+Binding *scope_bind(Parser *p, Token name, uint32_t count, PtxOperand value)
 {
     Scope *scope = &p->scope;
     Map *map = count ? &scope->families : &scope->names;
@@ -76,13 +76,13 @@ Binding *bind(Parser *p, Token name, uint32_t count, PtxOperand value)
     return binding;
 }
 
-void use_label(Parser *p, PtxOperand *operand, Token name, bool wants_list)
+void scope_use_label(Parser *p, PtxOperand *operand, Token name, bool wants_list)
 {
     operand->kind = wants_list ? OPERAND_LIST : OPERAND_LABEL;
     array_push(&p->scope.arena, &p->scope.label_uses, (LabelUse){operand, name, wants_list});
 }
 
-uint32_t add_register(Parser *p, PtxType type, const char *name)
+uint32_t scope_add_register(Parser *p, PtxType type, const char *name)
 {
     PtxFunction *function = p->scope.function;
     array_push(p->arena, &function->registers, (PtxRegister){type, name});
@@ -100,7 +100,7 @@ static uint32_t register_index(Parser *p, Binding *binding, uint32_t number)
         binding->register_name = arena_copy(p->arena, binding->name.text, binding->name.length);
     uint32_t first = scope->function->registers.count;
     for (unsigned i = 0; i < binding->vector; i++)
-        add_register(p, binding->value.type, binding->register_name);
+        scope_add_register(p, binding->value.type, binding->register_name);
     map_put(&scope->arena, &scope->registers, key, (void *)number_key(first));
     return first;
 }
@@ -122,7 +122,7 @@ static Binding *find_family(const Scope *scope, Token name, uint32_t *number)
     return best;
 }
 
-bool resolve(Parser *p, Token name, PtxOperand *operand, unsigned *vector)
+bool scope_resolve(Parser *p, Token name, PtxOperand *operand, unsigned *vector)
 {
     uint32_t number = 0;
     Binding *binding = find(&p->scope.names, name.text, name.length), *family = find_family(&p->scope, name, &number);
@@ -141,16 +141,17 @@ bool resolve(Parser *p, Token name, PtxOperand *operand, unsigned *vector)
         *vector = binding->vector;
     } else if (operand->kind == OPERAND_SYMBOL) {
         ((PtxSymbol *)operand->symbol)->is_used = true;
-        mention(p, (PtxSymbol *)operand->symbol, name);
+        note_mention(p, (PtxSymbol *)operand->symbol, name);
     }
     return true;
 }
 
-PtxSymbol *resolve_symbol(Parser *p, Token name)
+PtxSymbol *scope_resolve_symbol(Parser *p, Token name)
 {
     PtxOperand operand;
     unsigned vector;
-    if (!resolve(p, name, &operand, &vector) || operand.kind != OPERAND_SYMBOL || operand.symbol->kind == SYMBOL_PROTOTYPE)
+    if (!scope_resolve(p, name, &operand, &vector) || operand.kind != OPERAND_SYMBOL ||
+        operand.symbol->kind == SYMBOL_PROTOTYPE)
         fail_at(p, name.line, "'%.*s' is not a variable or function that has been declared", TOKEN_TEXT(name));
     return (PtxSymbol *)operand.symbol;
 }

@@ -15,25 +15,28 @@ static PtxSpace space_of(Token token)
     return token.kind == TOKEN_DIRECTIVE ? ptx_space_named(token.text + 1, token.length - 1) : PTX_GENERIC;
 }
 
-bool starts_variable(Token token) { return space_of(token) || token_is(token, ".attribute") || token_is(token, ".align"); }
+bool starts_variable(Token token)
+{
+    return space_of(token) || token_is(token, ".attribute") || token_is(token, ".align");
+}
 
 void skip_attributes(Parser *p, bool *is_managed)
 {
-    expect(p, '(');
+    expect_token(p, '(');
     do {
         if (accept_word(p, ".managed")) {
             *is_managed = true;
         } else if (accept_word(p, ".unified")) {
-            expect(p, '(');
+            expect_token(p, '(');
             parse_integer(p);
-            expect(p, ',');
+            expect_token(p, ',');
             parse_integer(p);
-            expect(p, ')');
+            expect_token(p, ')');
         } else {
             fail_expecting(p, "an attribute");
         }
-    } while (accept(p, ','));
-    expect(p, ')');
+    } while (accept_token(p, ','));
+    expect_token(p, ')');
 }
 
 static uint32_t parse_alignment(Parser *p)
@@ -54,7 +57,7 @@ static PtxSymbol parse_specifiers(Parser *p)
     while (p->token.kind == TOKEN_DIRECTIVE) {
         Token word = p->token;
         PtxType type = v.type ? TYPE_NONE : ptx_type_named(word.text + 1, word.length - 1);
-        advance(p);
+        next_token(p);
         if (type) {
             v.type = type;
         } else if (space_of(word) && (is_pointer || !v.space)) {
@@ -92,7 +95,7 @@ static uint64_t array_size(Parser *p, uint64_t length, uint64_t stride)
 static Extent parse_extent(Parser *p, PtxSymbol *v)
 {
     Extent extent = {0};
-    while (accept(p, '[')) {
+    while (accept_token(p, '[')) {
         if (extent.count == MAX_DIMENSIONS)
             fail(p, "an array has more than %d dimensions", MAX_DIMENSIONS);
         extent.lengths[extent.count] = p->token.kind == ']' ? 0 : (uint64_t)parse_integer(p);
@@ -100,7 +103,7 @@ static Extent parse_extent(Parser *p, PtxSymbol *v)
             fail(p, "only an array's first dimension may be left open");
         extent.count++;
         v->is_array = true;
-        expect(p, ']');
+        expect_token(p, ']');
     }
     if (v->vector > 1)
         extent.lengths[extent.count++] = v->vector;
@@ -132,12 +135,12 @@ static PtxRelocation parse_address(Parser *p)
 {
     PtxRelocation relocation = {0};
     Token name = expect_name(p);
-    if (token_is(name, "generic") && accept(p, '(')) {
+    if (token_is(name, "generic") && accept_token(p, '(')) {
         relocation.generic = true;
         name = expect_name(p);
-        expect(p, ')');
+        expect_token(p, ')');
     }
-    PtxSymbol *symbol = resolve_symbol(p, name);
+    PtxSymbol *symbol = scope_resolve_symbol(p, name);
     if (symbol->kind == SYMBOL_VARIABLE && symbol->space != PTX_GLOBAL && symbol->space != PTX_CONST)
         fail(p, "an initialiser cannot hold the address of '%s', which is in .%s space", symbol->name,
              ptx_space_name(symbol->space));
@@ -155,13 +158,13 @@ static unsigned parse_byte_mask(Parser *p)
     unsigned shift = mask ? __builtin_ctzll(mask) : 0;
     if (shift % 8 || mask >> shift != 0xff)
         fail(p, "a mask must select one whole byte");
-    expect(p, '(');
+    expect_token(p, '(');
     return shift;
 }
 
 static void parse_element(Parser *p, PtxSymbol *v, uint64_t offset)
 {
-    bool is_masked = p->token.kind == TOKEN_NUMBER && peek(p) == '(';
+    bool is_masked = p->token.kind == TOKEN_NUMBER && peek_character(p) == '(';
     unsigned shift = is_masked ? parse_byte_mask(p) : 0;
     uint64_t bits = 0;
     if (starts_address(p->token)) {
@@ -178,7 +181,7 @@ static void parse_element(Parser *p, PtxSymbol *v, uint64_t offset)
             fail(p, "the initialiser of '%s' does not suit its type .%s", v->name, ptx_types[v->type].name);
     }
     if (is_masked)
-        expect(p, ')');
+        expect_token(p, ')');
     write_initial(p, offset, bits, element_size(v));
 }
 
@@ -190,10 +193,10 @@ static uint64_t parse_items(Parser *p, PtxSymbol *v, const Extent *extent, unsig
         return 1;
     }
     uint64_t count = 0;
-    expect(p, '{');
-    for (; !accept(p, '}'); count++) {
+    expect_token(p, '{');
+    for (; !accept_token(p, '}'); count++) {
         if (count)
-            expect(p, ',');
+            expect_token(p, ',');
         if (count && count == extent->lengths[dimension])
             fail(p, "'%s' has too many initialisers", v->name);
         parse_items(p, v, extent, dimension + 1, offset + array_size(p, count, extent->strides[dimension]));
@@ -204,7 +207,8 @@ static uint64_t parse_items(Parser *p, PtxSymbol *v, const Extent *extent, unsig
 static void parse_initializer(Parser *p, PtxSymbol *v, const Extent *extent)
 {
     if (!v->is_defined || (v->space != PTX_GLOBAL && v->space != PTX_CONST))
-        fail(p, "'%s' cannot have an initialiser, as it is .%s", v->name, v->is_defined ? ptx_space_name(v->space) : "extern");
+        fail(p, "'%s' cannot have an initialiser, as it is .%s", v->name,
+             v->is_defined ? ptx_space_name(v->space) : "extern");
     if (ptx_types[v->type].class == CLASS_OPAQUE) {
         skip_braces(p);
         return;
@@ -268,7 +272,7 @@ static PtxSymbol *declare(Parser *p, Token name, const PtxSymbol *declared)
     bool is_static = !function || declared->space == PTX_GLOBAL || declared->space == PTX_CONST;
     v = is_static ? add_symbol(p, declared) : add_variable_to(p, function, declared);
     if (function)
-        bind(p, name, 0, (PtxOperand){OPERAND_SYMBOL, .symbol = v});
+        scope_bind(p, name, 0, (PtxOperand){OPERAND_SYMBOL, .symbol = v});
     return v;
 }
 
@@ -280,12 +284,12 @@ static void parse_variable(Parser *p, Token name, PtxSymbol declared)
     Extent extent = parse_extent(p, &declared);
     declared.header.end = declared.end = offset_of(p, p->last_end);
     PtxSymbol *v = declare(p, name, &declared);
-    if (accept(p, '=')) {
+    if (accept_token(p, '=')) {
         parse_initializer(p, declared.is_defined ? v : &declared, &extent);
         v->end = offset_of(p, p->last_end);
     }
     if (v->owner && (v->space == PTX_GLOBAL || v->space == PTX_CONST))
-        mention(p, v, (Token){0});
+        note_mention(p, v, (Token){0});
     if (declared.is_defined && v->space == PTX_CONST && (p->module->const_size += v->size) > PTX_MAX_CONST_SIZE)
         fail_at(p, name.line, "constant data exceeds the limit of %d bytes", PTX_MAX_CONST_SIZE);
 }
@@ -293,13 +297,14 @@ static void parse_variable(Parser *p, Token name, PtxSymbol declared)
 static void parse_declarator(Parser *p, const PtxSymbol *declared)
 {
     Token name = expect_name(p);
-    bool is_numbered = accept(p, '<');
+    bool is_numbered = accept_token(p, '<');
     uint32_t count = is_numbered ? parse_count(p) : 0;
     if (is_numbered)
-        expect(p, '>');
+        expect_token(p, '>');
     if (declared->space == PTX_REG) {
         if (count || !is_numbered)
-            bind(p, name, count, (PtxOperand){OPERAND_REGISTER, .type = declared->type})->vector = declared->vector;
+            scope_bind(p, name, count, (PtxOperand){OPERAND_REGISTER, .type = declared->type})->vector =
+                declared->vector;
     } else if (!is_numbered) {
         parse_variable(p, name, *declared);
     } else if (count > MAX_NUMBERED_VARIABLES || name.length > MAX_NUMBERED_VARIABLES) {
@@ -323,6 +328,6 @@ void parse_variables(Parser *p, PtxLinkage linkage)
         fail(p, "a .common variable must be in .global space");
     do
         parse_declarator(p, &declared);
-    while (accept(p, ','));
-    expect(p, ';');
+    while (accept_token(p, ','));
+    expect_token(p, ';');
 }
