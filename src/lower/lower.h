@@ -5,6 +5,8 @@
 
 #include <llvm-c/Core.h>
 
+enum { LOWER_TARGET = 89 }; /* Every instruction up to this target has a meaning. */
+
 /* The memory that the kernel needs, as in KernelInfo. */
 typedef struct {
     uint32_t shared_size;
@@ -16,3 +18,6 @@ typedef struct {
  * other definitions are internal. Registers may be left as allocas, and functions that must or should be inlined
  * are marked alwaysinline: the caller runs LLVM's passes. Source lines become debug locations. */
 bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, KernelNeeds *needs, Error *error);
+
+/* Whether the instruction is lowered, in its forms up to sm_90. */
+bool lower_supports(PtxOp op);

@@ -1,0 +1,73 @@
+/* Line tables, from .loc. A function that has no .loc gets none. */
+#include "lower/function.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+struct DebugInfo {
+    LLVMDIBuilderRef builder;
+    LLVMMetadataRef type;
+};
+
+static LLVMMetadataRef file_named(Lowering *l, const char *path)
+{
+    return LLVMDIBuilderCreateFile(l->debug->builder, path, strlen(path), "", 0);
+}
+
+static void add_module_flag(Lowering *l, const char *name, uint32_t value)
+{
+    LLVMAddModuleFlag(l->module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
+                      LLVMValueAsMetadata(const32(l, value)));
+}
+
+static void begin_module(Lowering *l, const char *path)
+{
+    static const char producer[] = "Heddle";
+    l->debug = NEW(&l->arena, DebugInfo);
+    l->debug->builder = LLVMCreateDIBuilder(l->module);
+    LLVMMetadataRef file = file_named(l, path);
+    LLVMDIBuilderCreateCompileUnit(l->debug->builder, LLVMDWARFSourceLanguageC_plus_plus, file, producer,
+                                   strlen(producer), true, "", 0, 0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false,
+                                   false, "", 0, "", 0);
+    l->debug->type = LLVMDIBuilderCreateSubroutineType(l->debug->builder, file, NULL, 0, LLVMDIFlagZero);
+    add_module_flag(l, "Debug Info Version", LLVMDebugMetadataVersion());
+    add_module_flag(l, "Dwarf Version", 4);
+}
+
+void debug_begin_function(Lowering *l, const PtxFunction *function)
+{
+    const PtxLocation *first = NULL;
+    for (uint32_t i = 0; i < function->body.count && !first; i++)
+        first = function->body.items[i].location;
+    LLVMSetCurrentDebugLocation2(l->builder, NULL);
+    if (!first)
+        return;
+
+    if (!l->debug)
+        begin_module(l, first->file);
+    const char *name = function->symbol->name;
+    LLVMMetadataRef file = file_named(l, first->file);
+    l->output.scope = LLVMDIBuilderCreateFunction(l->debug->builder, file, name, strlen(name), "", 0, file, first->line,
+                                                  l->debug->type, true, true, first->line, LLVMDIFlagZero, true);
+    LLVMSetSubprogram(l->output.function, l->output.scope);
+    debug_locate(l, first);
+}
+
+/* Code that has no location of its own keeps the last one, which for an inlined function is that of its call. */
+void debug_locate(Lowering *l, const PtxLocation *location)
+{
+    if (!location || !l->output.scope)
+        return;
+    LLVMMetadataRef scope =
+        LLVMDIBuilderCreateLexicalBlockFile(l->debug->builder, l->output.scope, file_named(l, location->file), 0);
+    LLVMSetCurrentDebugLocation2(
+        l->builder, LLVMDIBuilderCreateDebugLocation(l->context, location->line, location->column, scope, NULL));
+}
+
+void debug_finish(Lowering *l)
+{
+    if (!l->debug)
+        return;
+    LLVMDIBuilderFinalize(l->debug->builder);
+    LLVMDisposeDIBuilder(l->debug->builder);
+}

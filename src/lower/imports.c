@@ -1,0 +1,56 @@
+/* The functions that a module may call without defining them. */
+#include "lower/function.h"
+
+#include <string.h>
+
+typedef struct Import Import;
+
+struct Import {
+    const char *name;
+    void (*lower)(Lowering *l, const PtxInst *call, const Import *import);
+    size_t service;        /* An offset in Services. */
+    const char *signature; /* As PTX calls it, in the letters of abi/markers.h. */
+};
+
+static void forward(Lowering *l, const PtxInst *call, const Import *import)
+{
+    unsigned count = (unsigned)strlen(import->signature) - 1;
+    Value *args = NEW_ARRAY(&l->arena, Value, count);
+    for (unsigned i = 0; i < count; i++)
+        args[i] = call_argument(l, call, i, 0, letter_type(l, import->signature[i + 1]));
+    Type type = letter_type(l, import->signature[0]);
+    Value result = call_service(l, import->service, type, args, count);
+    if (type != l->none)
+        set_call_result(l, call, result);
+}
+
+static void fail_assertion(Lowering *l, const PtxInst *call, const Import *import)
+{
+    forward(l, call, import);
+    ir_fault(l, FAULT_ASSERT);
+}
+
+static const Import imports[] = {
+    {"vprintf", forward, offsetof(Services, vprintf), "ill"},
+    {"__assertfail", fail_assertion, offsetof(Services, assert_fail), "vllil"},
+    {"malloc", forward, offsetof(Services, malloc), "ll"},
+    {"free", forward, offsetof(Services, free), "vl"},
+};
+
+static const Import *find_import(const PtxSymbol *function)
+{
+    for (size_t i = 0; i < COUNT_OF(imports); i++)
+        if (!strcmp(imports[i].name, function->name))
+            return &imports[i];
+    return NULL;
+}
+
+bool is_import(const PtxSymbol *function) { return find_import(function) != NULL; }
+
+void call_import(Lowering *l, const PtxInst *call, const PtxSymbol *function)
+{
+    const Import *import = find_import(function);
+    if (!import)
+        fail(l, ERROR_UNSUPPORTED, "the function %s is not supported", function->name);
+    import->lower(l, call, import);
+}
