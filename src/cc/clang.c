@@ -1,0 +1,246 @@
+#include "cc/clang.h"
+
+#include "cc/depend.h"
+#include "cc/version.h"
+
+/* Flags for the host compiler that change what a source means, so that the device's pass needs them too. */
+static const struct {
+    const char *start;
+    bool may_stand_alone; /* Its value may be the next word. */
+} language_flags[] = {
+    {"-D", true},
+    {"-U", true},
+    {"-I", true},
+    {"-isystem", true},
+    {"-include", true},
+    {"-iquote", true},
+    {"-idirafter", true},
+    {"--sysroot", true},
+    {"-std=", false},
+    {"-pthread", false},
+    {"-Wno-", false},
+    {"-fno-exceptions", false},
+    {"-fno-rtti", false},
+    {"-fsigned-char", false},
+    {"-funsigned-char", false},
+    {"-fshort-", false},
+    {"-fms-extensions", false},
+    {"-fno-strict-aliasing", false},
+    {"-march=", false},
+    {"-fwrapv", false},
+};
+
+/* How many words at `flag` the device's pass takes. */
+static unsigned language_flag_length(const char *flag)
+{
+    for (size_t i = 0; i < COUNT_OF(language_flags); i++)
+        if (starts_with(flag, language_flags[i].start))
+            return language_flags[i].may_stand_alone && equal(flag, language_flags[i].start) ? 2 : 1;
+    return 0;
+}
+
+void pass_choose_host_flags(Job *job, Pass *pass)
+{
+    const Args *flags = &job->options->host_flags;
+    unsigned left = 0;
+    for_each (flag, flags) {
+        left = left > 1 ? left - 1 : language_flag_length(*flag);
+        if (starts_with(*flag, "-flto")) /* The host compiler's linker could not read clang's objects. */
+            continue;
+        if (pass->is_host || left)
+            args_add(job->arena, &pass->host_flags, *flag);
+        else if (equal(*flag, "-fopenmp"))
+            args_add(job->arena, &pass->host_flags, "-D_OPENMP=201511");
+    }
+}
+
+static bool is_refused(Job *job, const char *flag, const char *messages)
+{
+    static const char *const refusals[] = {"unknown argument: '%s'", "unknown argument '%s'",
+                                           "unsupported option '%s'"};
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        if (strstr(messages, arena_format(job->arena, refusals[i], flag)))
+            return true;
+    return false;
+}
+
+bool pass_drop_foreign_flags(Job *job, Pass *pass, const char *messages)
+{
+    Args kept = {0}, foreign = {0}, probe = {0};
+    for_each (flag, &pass->host_flags)
+        args_add(job->arena, is_refused(job, *flag, messages) ? &foreign : &kept, *flag);
+    if (!foreign.count || !job_start_host_compiler(job, &probe))
+        return false;
+    pass->host_flags = kept;
+    args_extend(job->arena, &probe, &foreign);
+    args_add(job->arena, &probe, "-fsyntax-only", "-x", "c++", "/dev/null");
+    return job_run(job, &probe);
+}
+
+const char *standard_flag(Job *job)
+{
+    const char *standard = job->options->standard;
+    if (standard && (equal(standard, "c++03") || equal(standard, "c++98")))
+        standard = "c++11"; /* As nvcc does; the headers need it. */
+    return standard ? arena_format(job->arena, "-std=%s", standard) : NULL;
+}
+
+void add_toolkit_flags(Job *job, Args *command)
+{
+    const Options *options = job->options;
+    args_add(job->arena, command, "-D__HEDDLE__", "-D__CUDACC_VER_MAJOR__=" COMPATIBLE_MAJOR,
+             "-D__CUDACC_VER_MINOR__=" COMPATIBLE_MINOR, "-D__CUDACC_VER_BUILD__=" COMPATIBLE_BUILD,
+             "-D__CUDA_API_VER_MAJOR__=" COMPATIBLE_MAJOR, "-D__CUDA_API_VER_MINOR__=" COMPATIBLE_MINOR,
+             options->is_runtime_compilation ? "-D__CUDACC_RTC__" : "-D__NVCC__",
+             options->per_thread_stream ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : NULL);
+    args_extend(job->arena, command, &options->source_flags);
+    args_add(job->arena, command, "-isystem", job_toolkit_path(job, "include"), "-isystem",
+             job_toolkit_path(job, "include/cccl"));
+}
+
+static void add_cuda_macros(Job *job, Args *command)
+{
+    const Options *options = job->options;
+    Text list = {0};
+    for_each (arch, &options->archs)
+        if (arch == options->archs.items || arch->number != arch[-1].number)
+            text_format(&list, "%s%u0", list.size ? "," : "-D__CUDA_ARCH_LIST__=", arch->number);
+    args_add(job->arena, command, "-D__CUDACC__", text_keep(job->arena, &list),
+             options->relocatable ? "-D__CUDACC_RDC__" : NULL, options->device_debug ? "-D__CUDACC_DEBUG__" : NULL,
+             options->fast_math ? "-D__USE_FAST_MATH__" : NULL);
+}
+
+/* The host's pass only says which side it is for; the device's also finds the host's types through it. */
+static void add_side(Job *job, const Pass *pass, Args *command)
+{
+    args_add(job->arena, command, pass->is_host ? "--cuda-host-only" : "--cuda-device-only",
+             arena_format(job->arena, "--cuda-gpu-arch=sm_%s", arch_suffix(job->arena, pass->arch)));
+    /* With no SDK version, clang emits CUDA 8's launch calls; clang 19 also does for one that it does not know. */
+    args_add(job->arena, command, "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
+             "--no-offload-new-driver", arena_format(job->arena, "-cuid=%s", pass->id),
+             job->options->relocatable ? "-fgpu-rdc" : NULL);
+}
+
+/* What the front end and the back end must agree on. */
+static void add_code_flags(Job *job, const Pass *pass, Args *command)
+{
+    const Options *options = job->options;
+    /* An installed toolkit would change the version of the PTX. */
+    args_add(job->arena, command, "--cuda-path=/nonexistent", "-Wno-unknown-warning-option");
+    if (pass->is_host) {
+        args_add(job->arena, command, "-Wno-ignored-optimization-argument", options->shared ? "-fPIC" : NULL,
+                 options->optimization ? arena_format(job->arena, "-O%s", options->optimization) : NULL);
+        args_extend(job->arena, command, &pass->host_flags);
+        return;
+    }
+    /* Plain "fast" would also fuse inside the math library, and ruin it. */
+    args_add(job->arena, command, arena_format(job->arena, "--cuda-feature=%s", arch_ptx_feature()),
+             options->device_debug && !options->device_optimization ? "-O1" : "-O3",
+             options->fuse ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
+             options->line_info || options->device_debug ? "-gline-directives-only" : NULL);
+}
+
+/* A quiet pass keeps the one warning that calls for a rewrite. */
+static void add_warnings(Job *job, const Pass *pass, Args *command)
+{
+    /* clang refuses these, or warns of them, where nvcc says nothing. */
+    args_add(job->arena, command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+             "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-unknown-pragmas",
+             "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed");
+    args_extend(job->arena, command, &job->options->clang_warnings);
+    args_add(job->arena, command, pass->is_quiet || job->options->no_warnings ? "-Wno-everything" : NULL,
+             "-Wnvcc-compat", "-Wno-error=nvcc-compat");
+}
+
+static bool start_front_end(Job *job, const Pass *pass, Args *command)
+{
+    const char *standard = standard_flag(job);
+    if (!job_start_clang(job, command))
+        return false;
+    /* Mangle templates as gcc does, whose objects these are linked with. */
+    args_add(job->arena, command, standard ? standard : "-std=gnu++17", "-fclang-abi-compat=17");
+    add_side(job, pass, command);
+    add_code_flags(job, pass, command);
+    if (!pass->is_host) {
+        args_extend(job->arena, command, &pass->host_flags);
+        args_add(job->arena, command, job->options->flush_to_zero ? "-fgpu-flush-denormals-to-zero" : NULL);
+    }
+    add_warnings(job, pass, command);
+    return true;
+}
+
+static bool run_on_source(Job *job, Pass *pass, Args *command, const char *output)
+{
+    const char *rule = job_path(job, pass->stem, ".d");
+    add_cuda_macros(job, command);
+    args_add(job->arena, command, "-include", job_toolkit_path(job, "include/cuda_runtime.h"));
+    add_toolkit_flags(job, command);
+    depend_request(job, command, rule, pass->is_host && job->options->dependencies.without_system);
+    args_add(job->arena, command, "-x", "cuda", pass->source, "-o", output);
+    return job_run(job, command) && depend_collect(job, rule, &pass->dependencies);
+}
+
+bool clang_preprocess(Job *job, Pass *pass, const char *output)
+{
+    Args command = {0};
+    if (!start_front_end(job, pass, &command))
+        return false;
+    args_add(job->arena, &command, "-E");
+    return run_on_source(job, pass, &command, output);
+}
+
+bool clang_translate(Job *job, Pass *pass, const char *preprocessed, const char *bitcode)
+{
+    Args command = {0};
+    Pass bare = *pass;
+    if (preprocessed) {
+        /* Its macros are expanded and its headers included: neither may happen again. */
+        bare.host_flags = (Args){0};
+        for (uint32_t i = 0; i < pass->host_flags.count; i++) {
+            const char *flag = pass->host_flags.items[i];
+            if (starts_with(flag, "-D") || equal(flag, "-include"))
+                i += language_flag_length(flag) - 1;
+            else
+                args_add(job->arena, &bare.host_flags, flag);
+        }
+    }
+    if (!start_front_end(job, &bare, &command))
+        return false;
+    args_add(job->arena, &command, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    if (pass->is_host)
+        args_add(job->arena, &command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
+    else
+        args_add(job->arena, &command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                 job_toolkit_path(job, "nvvm/libdevice/libdevice.10.bc"));
+    if (!preprocessed)
+        return run_on_source(job, pass, &command, bitcode);
+
+    for_each (flag, &job->options->source_flags)
+        args_add(job->arena, &command, starts_with(*flag, "-ftemplate") ? *flag : NULL);
+    /* These warnings spare code that comes from a macro, which can no longer be told. */
+    args_add(job->arena, &command, "-Wno-gnu-line-marker", "-Wno-parentheses-equality", "-Wno-unused-value",
+             "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-self-assign", "-undef", "-Xclang",
+             "-main-file-name", "-Xclang", path_base(pass->source), "-x", "cuda", preprocessed, "-o", bitcode);
+    return job_run(job, &command);
+}
+
+bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char *output)
+{
+    const Options *options = job->options;
+    Args command = {0};
+    if (!job_start_clang(job, &command))
+        return false;
+    add_code_flags(job, pass, &command);
+    args_add(job->arena, &command, "-Wno-pass-failed", pass->is_host ? "-c" : "-S");
+    if (!pass->is_host) {
+        args_add(job->arena, &command, "--target=nvptx64-nvidia-cuda",
+                 arena_format(job->arena, "-march=sm_%s", arch_suffix(job->arena, pass->arch)));
+        if (!options->precise_division)
+            args_add(job->arena, &command, "-mllvm",
+                     options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
+        if (!options->precise_root)
+            args_add(job->arena, &command, "-mllvm", "-nvptx-prec-sqrtf32=0");
+    }
+    args_add(job->arena, &command, "-x", "ir", bitcode, "-o", output);
+    return job_run(job, &command);
+}

@@ -1,0 +1,35 @@
+/* clang's three steps on a CUDA source, for one side: preprocessor, front end and back end. */
+#pragma once
+#include "cc/job.h"
+
+/* One reading of a source, for the host or for one architecture. */
+typedef struct {
+    const char *source;
+    const char *id;   /* Tells this compilation from any other in a program. */
+    const char *stem; /* Of the pass's intermediate files. */
+    bool is_host;
+    bool is_quiet; /* Another pass shows the warnings. */
+    Arch arch;
+    Args host_flags;   /* Those of the user's that clang can take. */
+    Args dependencies; /* The files that it read. */
+} Pass;
+
+/* Sets `host_flags`. */
+void pass_choose_host_flags(Job *job, Pass *pass);
+
+/* After a failure with these messages, drops the flags that only the host compiler knows. False if there are none. */
+bool pass_drop_foreign_flags(Job *job, Pass *pass, const char *messages);
+
+bool clang_preprocess(Job *job, Pass *pass, const char *output);
+
+/* Writes unoptimised bitcode. It reads `preprocessed` in place of the source, unless that is NULL. */
+bool clang_translate(Job *job, Pass *pass, const char *preprocessed, const char *bitcode);
+
+/* Optimises bitcode, and writes an object for the host or PTX for the device. */
+bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char *output);
+
+/* The macros and header folders that every source gets, also one for the host compiler. */
+void add_toolkit_flags(Job *job, Args *command);
+
+/* The C++ standard that the user chose as a flag, or NULL. */
+const char *standard_flag(Job *job);
