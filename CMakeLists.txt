@@ -5,6 +5,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Targets)
 include(Toolchain)
 include(CTest)
+include(CudaPrograms)
 
 foreach(part src/base src/ptx src/lower src/widen src/kernelc src/cpu src/driver src/dispatch src/runtime src/cc
              src/cli include device src/libs examples bench)
@@ -12,6 +13,7 @@ foreach(part src/base src/ptx src/lower src/widen src/kernelc src/cpu src/driver
         add_subdirectory(${part})
     endif()
 endforeach()
+heddle_finish_toolkit()
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()

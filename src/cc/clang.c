@@ -173,7 +173,7 @@ static bool run_on_source(Job *job, Pass *pass, Args *command, const char *outpu
 {
     const char *rule = job_path(job, pass->stem, ".d");
     add_cuda_macros(job, command);
-    args_add(job->arena, command, "-include", job_toolkit_path(job, "include/cuda_runtime.h"));
+    args_add(job->arena, command, "-include", "cuda_runtime.h");
     add_toolkit_flags(job, command);
     depend_request(job, command, rule, pass->is_host && job->options->dependencies.without_system);
     args_add(job->arena, command, "-x", "cuda", pass->source, "-o", output);
