@@ -6,6 +6,7 @@
 
 #include "atomics.h"
 #include "c_library.h"
+#include "cccl.h"
 #include "memory.h"
 #include "simd.h"
 #include "threads.h"
