@@ -3,6 +3,7 @@ project(Heddle VERSION 0.1.0 LANGUAGES C)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Targets)
+include(Discovery)
 include(Toolchain)
 include(CTest)
 include(CudaPrograms)

@@ -1,0 +1,65 @@
+# A thin front for CMake. docs/commands.md describes the targets.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+# A version of clang and LLVM; by default the newest that is installed.
+LLVM ?=
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+
+configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
+	$(if $(LLVM),-DHEDDLE_LLVM_CONFIG=$$(command -v llvm-config-$(LLVM))) \
+	$(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja) -DBUILD_TESTING=OFF)
+compile = cmake --build $(BUILD) --parallel $(JOBS)
+setup = LLVM=$(LLVM) scripts/setup
+again = $(MAKE) --no-print-directory
+
+.PHONY: all setup demo test sanitize bench lint install package clean
+.NOTPARALLEL:
+
+all:
+	@command -v cmake >/dev/null || { echo "cmake is missing; 'make setup' installs what Heddle needs" >&2; exit 1; }
+	@$(configure) $(SETTINGS)
+	@scripts/install-cccl $(BUILD) || true
+	@$(compile)
+
+setup:
+	@$(setup) build
+	@scripts/install-cccl $(BUILD)
+
+demo:
+	@$(setup) build
+	@$(again) all
+	$(BUILD)/bin/heddle run examples/demo.cu -lpng -- $(BUILD)/demo.png
+
+test:
+	@$(setup) build test
+	@$(again) all SETTINGS=-DBUILD_TESTING=ON
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 900 $(CTEST_FLAGS)
+
+sanitize:
+	@$(setup) build test
+	@$(again) all BUILD=$(BUILD)-sanitize SETTINGS='-DBUILD_TESTING=ON -DHEDDLE_SANITIZE=address,undefined'
+	scripts/test-sanitized $(BUILD)-sanitize
+
+bench:
+	@$(setup) build bench
+	@$(again) all
+	@$(compile) --target bench
+
+lint:
+	@$(setup) build test lint
+	@$(configure) -DBUILD_TESTING=ON
+	scripts/lint $(BUILD)
+
+install:
+	@$(again) all SETTINGS='-DCMAKE_INSTALL_PREFIX="$(PREFIX)"'
+	@scripts/install $(BUILD) "$(DESTDIR)$(PREFIX)"
+
+package:
+	@$(setup) build package
+	@$(again) all SETTINGS=-DCMAKE_INSTALL_PREFIX=/usr
+	@scripts/package $(BUILD)
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-sanitize
