@@ -1,0 +1,6 @@
+heddle_unit_test(test_device_memory heddle_cpu)
+heddle_unit_test(test_workers heddle_cpu m)
+foreach(count 1 5)
+    add_test(NAME test_workers_${count} COMMAND test_workers)
+    set_tests_properties(test_workers_${count} PROPERTIES ENVIRONMENT HEDDLE_THREADS=${count})
+endforeach()
