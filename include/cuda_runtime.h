@@ -4,6 +4,7 @@
 #include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
+#include "heddle/texture_references.h"
 #include "library_types.h"
 #include "vector_functions.h"
 

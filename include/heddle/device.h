@@ -9,5 +9,7 @@
 #include "cccl.h"
 #include "memory.h"
 #include "simd.h"
+#include "surfaces.h"
+#include "textures.h"
 #include "threads.h"
 #include "warp.h"

@@ -1,6 +1,6 @@
 heddle_part(lower arithmetic.c atomic.c bits.c body.c call.c collective.c compare.c convert.c debug.c emit.c format.c
             imports.c instructions.c integer.c lower.c mbarrier.c memory.c operand.c plan.c recursion.c routines.c
-            special.c video.c)
+            special.c texture.c video.c)
 target_link_libraries(heddle_lower PUBLIC heddle_ptx llvm)
 
 # routine_file(NAME FLAGS...): compiles routines/NAME.c to bitcode.
@@ -20,6 +20,7 @@ set(ONE_LANE -O1 -mllvm -phi-node-folding-threshold=200 -mllvm -two-entry-phi-no
 routine_file(approximate ${ONE_LANE})
 routine_file(integer ${ONE_LANE})
 routine_file(rounding ${ONE_LANE})
+routine_file(texture -O1)
 routine_file(warp -O2)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/routines.bc)

@@ -20,7 +20,7 @@ static LLVMAtomicRMWBinOp llvm_operation(const PtxInst *inst)
     }
 }
 
-static Value modify(Lowering *l, const PtxInst *inst, Address address, Value b)
+Value atomic_modify(Lowering *l, const PtxInst *inst, Address address, Value b)
 {
     Value pointer = address_pointer(l, address);
     Value old = LLVMBuildAtomicRMW(l->builder, llvm_operation(inst), pointer, b, memory_order(inst), false);
@@ -88,7 +88,7 @@ Value lower_atomic(Lowering *l, const PtxInst *inst)
         if (ptx_has(inst, MOD_cas))
             old[i] = compare_and_swap(l, inst, at, b, read_whole(l, &operands[2]));
         else
-            old[i] = (on_halves ? modify_halves : modify)(l, inst, at, b);
+            old[i] = (on_halves ? modify_halves : atomic_modify)(l, inst, at, b);
     }
     if (inst->type == TYPE_b128) {
         old[1] = ir_extract(l, old[0], 64, l->i64);

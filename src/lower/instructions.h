@@ -23,3 +23,6 @@ Value float_extreme(Lowering *l, Value a, Value b, bool is_min);
 
 /* What .relaxed and its kin mean for an access that reads, writes or does both. */
 LLVMAtomicOrdering memory_order(const PtxInst *inst);
+
+/* The instruction's operation, done atomically. Returns the old value. */
+Value atomic_modify(Lowering *l, const PtxInst *inst, Address address, Value b);

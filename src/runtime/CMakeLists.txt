@@ -11,7 +11,7 @@ function(heddle_runtime_library name major)
 endfunction()
 
 heddle_runtime_library(cudart 13 array.c context.c copy.c device.c error.c graph.c interop.c kernel.c launch.c memory.c
-                       node.c registry.c stream.c texture.c)
+                       node.c reference.c registry.c stream.c texture.c)
 target_link_libraries(cudart PRIVATE cuda)
 # An RPATH, unlike a RUNPATH, finds our libcuda even where LD_LIBRARY_PATH leads to NVIDIA's.
 target_link_options(cudart PRIVATE LINKER:--disable-new-dtags)

@@ -23,7 +23,7 @@ typedef struct Module Module;
 typedef struct Symbol {
     struct Symbol *next;
     Module *module;
-    enum SymbolKind { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED } kind;
+    enum SymbolKind { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED, SYMBOL_IMAGE } kind;
     const char *name;
     void *host;      /* A launch stub, a variable's shadow, or the pointer through which a managed one is reached. */
     CUkernel kernel; /* Once looked up. */
@@ -203,6 +203,21 @@ Result registry_variable(const void *host, CUdeviceptr *address, size_t *size)
     return result;
 }
 
+Result registry_image(const void *host, CUmodule *module, const char **name)
+{
+    Symbol *symbol = NULL;
+    lock();
+    Result result = host ? find(host, &symbol) : cudaSuccess;
+    if (!result && symbol && symbol->kind == SYMBOL_IMAGE) {
+        *name = symbol->name;
+        result = load(symbol->module) ?: (Result)cuLibraryGetModule(module, symbol->module->library);
+    } else if (!result) {
+        result = cudaErrorInvalidSymbol;
+    }
+    unlock();
+    return result;
+}
+
 static Result bind_managed(Module *module)
 {
     if (module->bound)
@@ -280,6 +295,8 @@ HEDDLE_API void __cudaRegisterFatBinaryEnd(Module *module) { (void)module; }
 REGISTER(__cudaRegisterFunction, SYMBOL_KERNEL)
 REGISTER(__cudaRegisterVar, SYMBOL_VARIABLE)
 REGISTER(__cudaRegisterManagedVar, SYMBOL_MANAGED)
+REGISTER(__cudaRegisterTexture, SYMBOL_IMAGE)
+REGISTER(__cudaRegisterSurface, SYMBOL_IMAGE)
 
 /* Called before the host first touches a managed variable. Returns whether they can be used. */
 HEDDLE_API char __cudaInitModule(Module *module)

@@ -12,3 +12,6 @@ Result registry_function(const void *kernel, CUfunction *function);
 const void *registry_host_function(CUfunction function);
 
 Result registry_variable(const void *symbol, CUdeviceptr *address, size_t *size);
+
+/* Where the driver has the texture or surface reference that lies at `host`. */
+Result registry_image(const void *host, CUmodule *module, const char **name);
