@@ -15,6 +15,7 @@ extern "C" {
 __device__ int printf(const char *, ...);
 __device__ int vprintf(const char *, const char *);
 __device__ void *malloc(size_t) __attribute__((nothrow, malloc));
+__device__ void *__cuda_syscall_aligned_malloc(size_t, size_t) __attribute__((nothrow, malloc));
 __device__ void free(void *) __attribute__((nothrow));
 __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t) __attribute__((noreturn));
 }
@@ -26,6 +27,10 @@ static __HEDDLE_DEVICE __attribute__((noreturn)) void __assert_fail(const char *
     __assertfail(condition, file, line, function, sizeof(char));
 }
 
+__HEDDLE_DEVICE void *__nv_aligned_device_malloc(size_t size, size_t alignment)
+{
+    return __cuda_syscall_aligned_malloc(size, alignment);
+}
 static __HEDDLE_DEVICE void *memcpy(void *to, const void *from, size_t size)
 {
     return __builtin_memcpy(to, from, size);

@@ -8,6 +8,7 @@
 #include "c_library.h"
 #include "cccl.h"
 #include "memory.h"
+#include "ordered_atomics.h"
 #include "simd.h"
 #include "surfaces.h"
 #include "textures.h"

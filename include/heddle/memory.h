@@ -48,6 +48,12 @@ __HEDDLE_DEVICE void *__cluster_map_shared_rank(const void *address, unsigned ra
     return __nvvm_mapa((void *)address, rank);
 }
 
+/* How long L2 should keep an access's data is only a hint, which clang has no way to attach to a pointer. */
+__HEDDLE_DEVICE void *__nv_associate_access_property(const void *address, unsigned long long)
+{
+    return (void *)address;
+}
+
 namespace __heddle
 {
 /* The registers that carry a value to or from memory in one access. */

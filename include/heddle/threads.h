@@ -65,3 +65,15 @@ __HEDDLE_DEVICE void __cluster_barrier_arrive() { __nvvm_barrier_cluster_arrive(
 __HEDDLE_DEVICE void __cluster_barrier_arrive_relaxed() { __nvvm_barrier_cluster_arrive_relaxed(); }
 __HEDDLE_DEVICE void __cluster_barrier_wait() { __nvvm_barrier_cluster_wait(); }
 __HEDDLE_DEVICE void __threadfence_cluster() { __nvvm_fence_sc_cluster(); }
+
+/* Programmatic dependent launch, from sm_90. On earlier targets a grid starts only when the one before has ended. */
+__HEDDLE_DEVICE void cudaGridDependencySynchronize()
+{
+    if (__HEDDLE_SM(90))
+        asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+__HEDDLE_DEVICE void cudaTriggerProgrammaticLaunchCompletion()
+{
+    if (__HEDDLE_SM(90))
+        asm volatile("griddepcontrol.launch_dependents;");
+}
