@@ -57,3 +57,18 @@ function(heddle_library name soversion)
         heddle_pkg_config(${name})
     endif()
 endfunction()
+
+# heddle_symbol_version(LIBRARY VERSION PATTERNS...): exports the names that match, under this version, and no others.
+function(heddle_symbol_version library version)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${library}.map)
+    file(CONFIGURE OUTPUT ${script} CONTENT "${version} { global: ${ARGN}; local: *; };\n")
+    target_link_options(${library} PRIVATE LINKER:--version-script,${script})
+endfunction()
+
+# heddle_link_own(TARGET LIBRARIES...): links libraries of this toolkit. An RPATH, unlike a RUNPATH, finds them even
+# where LD_LIBRARY_PATH leads to NVIDIA's.
+function(heddle_link_own target)
+    target_link_libraries(${target} PRIVATE ${ARGN})
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/../lib64 BUILD_WITH_INSTALL_RPATH ON)
+endfunction()

@@ -1,0 +1,2 @@
+/* Where this header was before NVTX 3. */
+#include "nvtx3/nvToolsExtCuda.h"
