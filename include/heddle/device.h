@@ -1,7 +1,9 @@
 /* What device code may use without including anything. */
 #pragma once
 
-/* First, as it must declare the device's math overloads before the standard library imports their names. */
+/* These two come first, in this order: the standard library, which math.h includes, must see their overloads. */
+#include "system_calls.h"
+
 #include "math.h"
 
 #include "atomics.h"
