@@ -89,9 +89,10 @@ typedef struct {
     const char *note; /* The form, its width and the reason, for HEDDLE_LOG=jit. */
     uint32_t frame_size;
     uint32_t local_size;
-    uint32_t uses_stack;  /* Recursion or alloca: local memory must also hold the context's stack size. */
-    uint32_t shared_size; /* Static shared memory with its padding: dynamic shared memory starts here. */
-    uint32_t row_pitch;   /* 0 stands for ntid.x. */
+    uint32_t uses_stack;         /* Recursion or alloca: local memory must also hold the context's stack size. */
+    uint32_t shared_size;        /* Static shared memory with its padding: dynamic shared memory starts here. */
+    uint32_t flushes_subnormals; /* It must run with the host treating subnormal operands and results as zero. */
+    uint32_t row_pitch;          /* 0 stands for ntid.x. */
     uint32_t positions;
     uint32_t reads_threads; /* Whether it needs the Thread records. */
     uint32_t waits;         /* Whether it has wait points. If not, one call of run_thread finishes a thread. */

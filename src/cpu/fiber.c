@@ -49,6 +49,12 @@ SWITCH_STACKS("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\
               "ldmxcsr (%rsp); fldcw 4(%rsp); add $8, %rsp\n"
               "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret\n");
 
+void fiber_flush_subnormals(bool flush)
+{
+    enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    __builtin_ia32_ldmxcsr((Saved){DEFAULT_ENVIRONMENT}.mxcsr | (flush ? FLUSH_RESULTS | FLUSH_OPERANDS : 0));
+}
+
 uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
 {
     greg_t *registers = interrupted->uc_mcontext.gregs;
@@ -74,6 +80,8 @@ SWITCH_STACKS("stp x29, x30, [sp, -176]!; stp x19, x20, [sp, 16]; stp x21, x22, 
               "ldp d10, d11, [sp, 112]; ldp d8, d9, [sp, 96]; ldp x27, x28, [sp, 80]; ldp x25, x26, [sp, 64]\n"
               "ldp x23, x24, [sp, 48]; ldp x21, x22, [sp, 32]; ldp x19, x20, [sp, 16]; ldp x29, x9, [sp], 176\n"
               "mov x30, xzr; ret x9\n");
+
+void fiber_flush_subnormals(bool flush) { __asm__ volatile("msr fpcr, %0" ::"r"((uint64_t)flush << 24)); }
 
 uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
 {

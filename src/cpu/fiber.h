@@ -30,5 +30,8 @@ void fiber_leave(Fiber *fiber);
  * must not return, in place of what it was doing. Gives the address of the interrupted instruction. */
 uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber));
 
+/* Whether the running fiber treats subnormal operands and results as zero. */
+void fiber_flush_subnormals(bool flush);
+
 /* Whether a fault at this address means that the stack is full. */
 bool fiber_overflowed(const Fiber *fiber, uintptr_t address);

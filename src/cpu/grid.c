@@ -31,7 +31,11 @@ static bool run_block(Station *station, const KernelInfo *info, bool prefer_thre
 {
     station->last_spins = UINT32_MAX;
     station->in_block = true;
+    if (info->flushes_subnormals)
+        fiber_flush_subnormals(true);
     bool parked = scheduler_run(info, &station->block, prefer_threads, &station->thread);
+    if (info->flushes_subnormals)
+        fiber_flush_subnormals(false);
     station->in_block = false;
     return parked;
 }

@@ -10,13 +10,13 @@
 typedef Value ElementOperation(Lowering *l, const PtxInst *inst, Value x[]);
 
 /* The operation gets one element of each source, and gives one of the result. */
-static Value each_element(Lowering *l, const PtxInst *inst, ElementOperation *operation)
+static Value each_element(Lowering *l, const PtxInst *inst, ElementOperation *operation, bool flush)
 {
     Value results[2], x[3] = {0};
     unsigned count = ptx_types[inst->type].elements;
     for (unsigned element = 0; element < count; element++) {
         for (unsigned i = 1; i < inst->operand_count; i++)
-            x[i - 1] = float_element(l, source(l, i), inst->type, element, ptx_has(inst, MOD_ftz));
+            x[i - 1] = float_element(l, source(l, i), inst->type, element, flush);
         results[element] = operation(l, inst, x);
     }
     return ir_pack(l, results, count);
@@ -123,6 +123,8 @@ static Value arithmetic(Lowering *l, const PtxInst *inst, Value x[])
     bool is_approximate = type == TYPE_f32 && ptx_has(inst, MOD_approx);
     if (is_approximate && inst->op == OP_rcp && mode.flush)
         return MARK(l, RCP, x[0]);
+    if (mode.rounding == ROUND_NEAREST)
+        mode.flush = must_flush(l, inst, type);
     if (inst->op == OP_sub && mode.rounding == ROUND_NEAREST)
         return float_result(l, ir_fsub(l, x[0], x[1]), type, mode);
 
@@ -141,7 +143,10 @@ static Value arithmetic(Lowering *l, const PtxInst *inst, Value x[])
     return float_result(l, result, type, mode);
 }
 
-Value lower_arithmetic(Lowering *l, const PtxInst *inst) { return each_element(l, inst, arithmetic); }
+Value lower_arithmetic(Lowering *l, const PtxInst *inst)
+{
+    return each_element(l, inst, arithmetic, must_flush(l, inst, inst->type));
+}
 
 /* ---- Signs and extremes ---- */
 
@@ -150,7 +155,7 @@ static Value sign(Lowering *l, const PtxInst *inst, Value x[])
     return unrounded_result(l, inst, inst->op == OP_neg ? ir_fneg(l, x[0]) : INTRINSIC(l, "fabs", x[0]));
 }
 
-Value lower_float_sign(Lowering *l, const PtxInst *inst) { return each_element(l, inst, sign); }
+Value lower_float_sign(Lowering *l, const PtxInst *inst) { return each_element(l, inst, sign, ptx_has(inst, MOD_ftz)); }
 
 Value lower_copysign(Lowering *l, const PtxInst *inst)
 {
@@ -195,7 +200,10 @@ static Value extreme(Lowering *l, const PtxInst *inst, Value x[])
     return unrounded_result(l, inst, result);
 }
 
-Value lower_float_extreme(Lowering *l, const PtxInst *inst) { return each_element(l, inst, extreme); }
+Value lower_float_extreme(Lowering *l, const PtxInst *inst)
+{
+    return each_element(l, inst, extreme, ptx_has(inst, MOD_ftz));
+}
 
 /* ---- Approximations ---- */
 
@@ -213,4 +221,7 @@ static Value approximation(Lowering *l, const PtxInst *inst, Value x[])
     return unrounded_result(l, inst, result);
 }
 
-Value lower_approximate(Lowering *l, const PtxInst *inst) { return each_element(l, inst, approximation); }
+Value lower_approximate(Lowering *l, const PtxInst *inst)
+{
+    return each_element(l, inst, approximation, must_flush(l, inst, inst->type));
+}

@@ -22,6 +22,12 @@ FloatMode float_mode(const PtxInst *inst);
 /* A float or a double as an element of `type`. It must be exact, or rounded to odd with two bits to spare. */
 Value float_result(Lowering *l, Value x, PtxType type, FloatMode mode);
 
+/* Whether the instruction would give another result if the host flushed subnormals. */
+bool needs_subnormals(const PtxInst *inst);
+
+/* Whether arithmetic or a comparison on `type` is .ftz, and the host will not see to that. */
+bool must_flush(Lowering *l, const PtxInst *inst, PtxType type);
+
 Value flush_subnormal(Lowering *l, Value x);
 
 /* Zero with the sign of x where `condition` holds. */

@@ -7,11 +7,11 @@
 
 enum { LOWER_TARGET = 89 }; /* Every instruction up to this target has a meaning. */
 
-/* The memory that the kernel needs, as in KernelInfo. */
+/* What the kernel needs, as in KernelInfo. */
 typedef struct {
     uint32_t shared_size;
     uint32_t local_size;
-    bool uses_stack;
+    bool uses_stack, flushes_subnormals;
 } KernelNeeds;
 
 /* Adds THREAD_ENTRY and what it calls to `module`, which is empty but has the host's triple and data layout. All

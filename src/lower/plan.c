@@ -1,5 +1,6 @@
 #include "lower/plan.h"
 
+#include "lower/format.h"
 #include "lower/function.h"
 #include "lower/instructions.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     Lowering *l;
     FunctionPlans all, stack;
     ARRAY(Component *) components; /* Callees first. */
-    bool uses_reserved_shared;
+    bool uses_reserved_shared, flushes, needs_subnormals;
 } Planner;
 
 /* ---- The call graph ---- */
@@ -114,6 +115,8 @@ static FunctionPlan *visit(Planner *p, const PtxFunction *function)
         plan->must_inline |= inst->op == OP_exit || may_wait(inst);
         plan->allocates |= inst->op == OP_alloca || inst->op == OP_stackrestore;
         p->uses_reserved_shared |= inst->operand_count > 1 && is_reserved_shared(&inst->operands[1]);
+        p->flushes |= ptx_has(inst, MOD_ftz);
+        p->needs_subnormals |= needs_subnormals(inst);
         if (inst->op == OP_call)
             visit_call(p, plan, inst);
     }
@@ -256,6 +259,7 @@ void plan_kernel(Lowering *l, const PtxFunction *kernel)
     l->plan->kernel = visit(&p, kernel);
     for_each (component, &p.components)
         decide_inlining(&p, *component);
+    l->plan->needs.flushes_subnormals = p.flushes && !p.needs_subnormals;
     lay_out_local(&p);
     lay_out_shared(&p);
     for_each (function, &p.all)

@@ -131,6 +131,20 @@ static void a_vector_access_has_the_alignment_of_the_whole(void **state)
     assert_int_equal(count(lower("", "ld.volatile.global.v2.b32 {a, b}, [u];"), "load atomic volatile i64"), 1);
 }
 
+static void the_host_flushes_unless_something_needs_subnormals(void **state)
+{
+    (void)state;
+    const Lowered *lowered = lower("", "fma.rn.ftz.f32 a, a, b, c; mul.ftz.f32 a, a, 3.0; cvt.rn.f16.f32 h, a;");
+    assert_true(lowered->needs.flushes_subnormals);
+    assert_int_equal(count(lowered, "copysign"), 0);
+
+    assert_false(lower("", "add.f32 a, a, b;")->needs.flushes_subnormals);
+    assert_false(lower("", "add.ftz.f32 a, a, b; add.f32 a, a, c;")->needs.flushes_subnormals);
+    assert_false(lower("", "add.ftz.f32 a, a, b; add.f64 x, x, y;")->needs.flushes_subnormals);
+    assert_false(lower("", "add.ftz.f32 a, a, b; add.bf16 h, h, h;")->needs.flushes_subnormals);
+    assert_false(lower("", "add.ftz.f32 a, a, b; cvt.f64.f32 x, c;")->needs.flushes_subnormals);
+}
+
 static void what_is_lacking_is_named(void **state)
 {
     (void)state;
@@ -213,6 +227,7 @@ int main(void)
         cmocka_unit_test(constant_operands_leave_no_guards),
         cmocka_unit_test(floats_in_untyped_registers_need_no_casts),
         cmocka_unit_test(a_vector_access_has_the_alignment_of_the_whole),
+        cmocka_unit_test(the_host_flushes_unless_something_needs_subnormals),
         cmocka_unit_test(what_is_lacking_is_named),
         cmocka_unit_test(memory_is_laid_out_along_the_calls),
         cmocka_unit_test(only_what_never_waits_stays_a_function),

@@ -78,5 +78,5 @@ float approximate_tanh(float x)
 {
     float a = __builtin_fabsf(x);
     float small = fma(a * a * (-1.0f / 3), a, a), large = 1 - 2 / (ex2(a * 0x1.715476p1f, true) + 1);
-    return __builtin_copysignf(a < 0.0625f ? small : large, x);
+    return a < 0x1p-12f ? x : __builtin_copysignf(a < 0.0625f ? small : large, x);
 }
