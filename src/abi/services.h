@@ -26,5 +26,6 @@ struct Services {
     void (*assert_fail)(const Thread *thread, const char *condition, const char *file, uint32_t line,
                         const char *function);
     void *(*malloc)(const Thread *thread, uint64_t size);
+    void *(*aligned_malloc)(const Thread *thread, uint64_t size, uint64_t align);
     void (*free)(const Thread *thread, void *memory);
 };

@@ -79,11 +79,11 @@ void cpu_device_print(CpuDevice *device, const char *bytes, size_t size)
         cpu_device_flush(device);
 }
 
-void *cpu_device_malloc(CpuDevice *device, size_t size)
+void *cpu_device_malloc(CpuDevice *device, size_t size, size_t align)
 {
     pthread_mutex_lock(&device->heap_lock);
     bool ready = device->heap.base || heap_init(&device->heap, device->limits[CPU_LIMIT_HEAP]);
-    void *block = ready ? heap_alloc(&device->heap, size) : NULL;
+    void *block = ready ? heap_alloc(&device->heap, size, align) : NULL;
     pthread_mutex_unlock(&device->heap_lock);
     return block;
 }

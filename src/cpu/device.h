@@ -39,5 +39,5 @@ bool cpu_device_fail(CpuDevice *device, FaultKind kind);
 void cpu_device_reported(CpuDevice *device);
 
 void cpu_device_print(CpuDevice *device, const char *bytes, size_t size);
-void *cpu_device_malloc(CpuDevice *device, size_t size);
+void *cpu_device_malloc(CpuDevice *device, size_t size, size_t align);
 bool cpu_device_free_block(CpuDevice *device, void *block);

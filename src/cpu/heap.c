@@ -51,27 +51,32 @@ static void flip_block(Heap *heap, size_t first, size_t end)
     flip_bits(heap->last, end - 1, end);
 }
 
-static void *alloc_from(Heap *heap, size_t at, size_t units)
+static size_t aligned_unit(const Heap *heap, size_t at, size_t align)
 {
-    while ((at = find_bit(heap->used, at, heap->units, false)) + units <= heap->units) {
+    return (round_up((uintptr_t)heap->base + at * UNIT, align) - (uintptr_t)heap->base) / UNIT;
+}
+
+static void *alloc_from(Heap *heap, size_t at, size_t units, size_t align)
+{
+    while ((at = aligned_unit(heap, find_bit(heap->used, at, heap->units, false), align)) + units <= heap->units) {
         size_t end = find_bit(heap->used, at, at + units, true);
         if (end == at + units) {
             flip_block(heap, at, end);
             heap->cursor = end;
             return heap->base + at * UNIT;
         }
-        at = end;
+        at = end + 1;
     }
     return NULL;
 }
 
-void *heap_alloc(Heap *heap, size_t size)
+void *heap_alloc(Heap *heap, size_t size, size_t align)
 {
     size_t units = size ? (size - 1) / UNIT + 1 : 1;
-    if (units > heap->units || (heap->too_many && units >= heap->too_many))
+    if (units > heap->units || !is_power_of_two(align) || (heap->too_many && units >= heap->too_many))
         return NULL;
-    void *block = alloc_from(heap, heap->cursor, units);
-    if (!block && !(block = alloc_from(heap, 0, units)))
+    void *block = alloc_from(heap, heap->cursor, units, align);
+    if (!block && !(block = alloc_from(heap, 0, units, align)) && align <= UNIT)
         heap->too_many = units;
     return block;
 }

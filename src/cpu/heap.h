@@ -13,8 +13,8 @@ typedef struct {
 bool heap_init(Heap *heap, size_t size);
 void heap_destroy(Heap *heap);
 
-/* Aligned to 16 bytes; NULL if there is no room. */
-void *heap_alloc(Heap *heap, size_t size);
+/* Aligned to 16 bytes at least; NULL if there is no room, or `align` is no power of two. */
+void *heap_alloc(Heap *heap, size_t size, size_t align);
 
 /* False unless `block` is a live block. */
 bool heap_free(Heap *heap, void *block);

@@ -85,7 +85,12 @@ static void assert_fail(const Thread *thread, const char *condition, const char 
 
 static CpuDevice *device_of(const Thread *thread) { return ((Station *)thread->block->owner)->grid->device; }
 
-static void *allocate(const Thread *thread, uint64_t size) { return cpu_device_malloc(device_of(thread), size); }
+static void *allocate_aligned(const Thread *thread, uint64_t size, uint64_t align)
+{
+    return cpu_device_malloc(device_of(thread), size, align);
+}
+
+static void *allocate(const Thread *thread, uint64_t size) { return allocate_aligned(thread, size, 1); }
 
 static void release(const Thread *thread, void *memory)
 {
@@ -102,5 +107,6 @@ const Services station_services = {
     .vprintf = print,
     .assert_fail = assert_fail,
     .malloc = allocate,
+    .aligned_malloc = allocate_aligned,
     .free = release,
 };

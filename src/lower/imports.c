@@ -34,6 +34,8 @@ static const Import imports[] = {
     {"vprintf", forward, offsetof(Services, vprintf), "ill"},
     {"__assertfail", fail_assertion, offsetof(Services, assert_fail), "vllil"},
     {"malloc", forward, offsetof(Services, malloc), "ll"},
+    {"__cuda_syscall_aligned_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
+    {"__nv_aligned_device_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
     {"free", forward, offsetof(Services, free), "vl"},
 };
 

@@ -82,15 +82,19 @@ static void the_heap_reuses_all_it_gets_back(void **state)
             assert_true(heap_free(&heap, blocks[i]));
             assert_false(heap_free(&heap, blocks[i]));
             blocks[i] = NULL;
-        } else if ((blocks[i] = heap_alloc(&heap, sizes[i] = random_below(&seed, 3000)))) {
+        } else if ((blocks[i] = heap_alloc(&heap, sizes[i] = random_below(&seed, 3000), 1))) {
             memset(blocks[i], (int)i, sizes[i]);
         }
     }
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         assert_true(!blocks[i] || heap_free(&heap, blocks[i]));
-    assert_null(heap_alloc(&heap, SIZE_MAX));
-    assert_ptr_equal(heap_alloc(&heap, SIZE), heap.base);
-    assert_null(heap_alloc(&heap, 1));
+    assert_null(heap_alloc(&heap, SIZE_MAX, 1));
+    assert_null(heap_alloc(&heap, 1, 48));
+    void *first = heap_alloc(&heap, 1, 1), *aligned = heap_alloc(&heap, 1, 1024);
+    assert_int_equal((uintptr_t)aligned % 1024, 0);
+    assert_true(heap_free(&heap, first) && heap_free(&heap, aligned));
+    assert_ptr_equal(heap_alloc(&heap, SIZE, 1), heap.base);
+    assert_null(heap_alloc(&heap, 1, 1));
     heap_destroy(&heap);
 }
 
