@@ -17,7 +17,6 @@ template <class T> INLINE T modf(T x, T *whole)
     return copysign(is_inf(x) ? 0 : x - trunc(x), x);
 }
 
-template <class T> INLINE bool is_ordinary(T x) { return x != 0 && is_finite(x); }
 template <class T> INLINE int exponent_of(T x) { return split_positive(fabs(x), T(1)).exponent; }
 template <class T> INLINE int ilogb(T x) { return is_ordinary(x) ? exponent_of(x) : is_inf(x) ? int_max : int_min; }
 template <class T> INLINE T logb(T x) { return is_ordinary(x) ? T(exponent_of(x)) : x == 0 ? -infinity<T> : fabs(x); }

@@ -83,6 +83,7 @@ INLINE double fma(double x, double y, double z) { return __builtin_fma(x, y, z);
 template <class T> INLINE bool is_nan(T x) { return x != x; }
 template <class T> INLINE bool is_inf(T x) { return fabs(x) == infinity<T>; }
 template <class T> INLINE bool is_finite(T x) { return fabs(x) < infinity<T>; }
+template <class T> INLINE bool is_ordinary(T x) { return x != 0 && is_finite(x); }
 template <class T> INLINE bool sign_bit(T x) { return Signed<T>(bits(x)) < 0; }
 INLINE int clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 
@@ -103,6 +104,17 @@ INLINE double reciprocal(double x)
     double r = __nvvm_rcp_approx_ftz_d(x), e = fma(-x, r, 1.0);
     return fma(fma(e, e, e), r, r);
 }
+
+/* A whole number, held as its sum with the rounder so that neither use needs a conversion. */
+template <class T> struct Whole {
+    T sum;
+    T value() const { return sum - rounder<T>; }
+    int integer() const { return int(bits(sum) - bits(rounder<T>)); }
+    bool has_bit(int mask) const { return bits(sum) & mask; }
+    /* x 2^value, if that and x are normal numbers. */
+    T scale(T x) const { return from_bits<T>(bits(x) + (bits(sum) << fraction_bits<T>)); }
+};
+template <class T> INLINE Whole<T> nearest_whole(T x, T factor) { return {fma(x, factor, rounder<T>)}; }
 
 /* c[0] + c[1] x + ... */
 template <class T, int n> INLINE T horner(T x, const T (&c)[n])
