@@ -3,6 +3,8 @@
 #include "cc/depend.h"
 #include "cc/version.h"
 
+#include <unistd.h>
+
 /* Flags for the host compiler that change what a source means, so that the device's pass needs them too. */
 static const struct {
     const char *start;
@@ -47,7 +49,9 @@ void pass_choose_host_flags(Job *job, Pass *pass)
         left = left > 1 ? left - 1 : language_flag_length(*flag);
         if (starts_with(*flag, "-flto")) /* The host compiler's linker could not read clang's objects. */
             continue;
-        if (pass->is_host || left)
+        if (equal(*flag, "-w")) /* It would also silence the warning that calls for a rewrite. */
+            pass->is_quiet = true;
+        else if (pass->is_host || left)
             args_add(job->arena, &pass->host_flags, *flag);
         else if (equal(*flag, "-fopenmp"))
             args_add(job->arena, &pass->host_flags, "-D_OPENMP=201511");
@@ -93,7 +97,12 @@ void add_toolkit_flags(Job *job, Args *command)
              "-D__CUDA_API_VER_MAJOR__=" COMPATIBLE_MAJOR, "-D__CUDA_API_VER_MINOR__=" COMPATIBLE_MINOR,
              options->is_runtime_compilation ? "-D__CUDACC_RTC__" : "-D__NVCC__",
              options->per_thread_stream ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : NULL);
-    args_extend(job->arena, command, &options->source_flags);
+    for_each (flag, &options->source_flags) {
+        /* Makefiles name NVIDIA's headers. Ours must win, but that folder may also hold another library's. */
+        bool is_nvidias =
+            starts_with(*flag, "-I") && access(arena_format(job->arena, "%s/crt/host_config.h", *flag + 2), F_OK) == 0;
+        args_add(job->arena, command, is_nvidias ? "-idirafter" : NULL, is_nvidias ? *flag + 2 : *flag);
+    }
     args_add(job->arena, command, "-isystem", job_toolkit_path(job, "include"), "-isystem",
              job_toolkit_path(job, "include/cccl"));
 }
@@ -116,9 +125,9 @@ static void add_side(Job *job, const Pass *pass, Args *command)
     args_add(job->arena, command, pass->is_host ? "--cuda-host-only" : "--cuda-device-only",
              arena_format(job->arena, "--cuda-gpu-arch=sm_%s", arch_suffix(job->arena, pass->arch)));
     /* With no SDK version, clang emits CUDA 8's launch calls; clang 19 also does for one that it does not know. */
-    args_add(job->arena, command, "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
-             "--no-offload-new-driver", arena_format(job->arena, "-cuid=%s", pass->id),
-             job->options->relocatable ? "-fgpu-rdc" : NULL);
+    args_add(job->arena, command, "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0", "-Xclang",
+             "-fcuda-allow-variadic-functions", "--no-offload-new-driver",
+             arena_format(job->arena, "-cuid=%s", pass->id), job->options->relocatable ? "-fgpu-rdc" : NULL);
 }
 
 /* What the front end and the back end must agree on. */
@@ -185,42 +194,52 @@ bool clang_preprocess(Job *job, Pass *pass, const char *output)
     Args command = {0};
     if (!start_front_end(job, pass, &command))
         return false;
-    args_add(job->arena, &command, "-E");
+    /* Only with these extensions does -E expand the macros in "#pragma unroll TILE". */
+    args_add(job->arena, &command, "-E", pass->rewritten ? "-fms-extensions" : NULL);
     return run_on_source(job, pass, &command, output);
 }
 
-bool clang_translate(Job *job, Pass *pass, const char *preprocessed, const char *bitcode)
+static bool start_translation(Job *job, const Pass *pass, Args *command)
+{
+    if (!start_front_end(job, pass, command))
+        return false;
+    args_add(job->arena, command, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    if (pass->is_host)
+        args_add(job->arena, command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
+    else
+        args_add(job->arena, command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                 job_toolkit_path(job, "nvvm/libdevice/libdevice.10.bc"));
+    return true;
+}
+
+bool clang_translate(Job *job, Pass *pass, const char *bitcode)
 {
     Args command = {0};
-    Pass bare = *pass;
-    if (preprocessed) {
-        /* Its macros are expanded and its headers included: neither may happen again. */
-        bare.host_flags = (Args){0};
-        for (uint32_t i = 0; i < pass->host_flags.count; i++) {
-            const char *flag = pass->host_flags.items[i];
-            if (starts_with(flag, "-D") || equal(flag, "-include"))
-                i += language_flag_length(flag) - 1;
-            else
-                args_add(job->arena, &bare.host_flags, flag);
-        }
-    }
-    if (!start_front_end(job, &bare, &command))
-        return false;
-    args_add(job->arena, &command, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
-    if (pass->is_host)
-        args_add(job->arena, &command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
-    else
-        args_add(job->arena, &command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
-                 job_toolkit_path(job, "nvvm/libdevice/libdevice.10.bc"));
-    if (!preprocessed)
-        return run_on_source(job, pass, &command, bitcode);
+    return start_translation(job, pass, &command) && run_on_source(job, pass, &command, bitcode);
+}
 
+bool clang_translate_rewritten(Job *job, Pass *pass, const char *bitcode)
+{
+    /* Its macros are expanded and its headers included: neither may happen again. */
+    Pass bare = *pass;
+    bare.host_flags = (Args){0};
+    for (uint32_t i = 0; i < pass->host_flags.count; i++) {
+        const char *flag = pass->host_flags.items[i];
+        if (starts_with(flag, "-D") || equal(flag, "-include"))
+            i += language_flag_length(flag) - 1;
+        else
+            args_add(job->arena, &bare.host_flags, flag);
+    }
+    Args command = {0};
+    if (!start_translation(job, &bare, &command))
+        return false;
     for_each (flag, &job->options->source_flags)
         args_add(job->arena, &command, starts_with(*flag, "-ftemplate") ? *flag : NULL);
     /* These warnings spare code that comes from a macro, which can no longer be told. */
     args_add(job->arena, &command, "-Wno-gnu-line-marker", "-Wno-parentheses-equality", "-Wno-unused-value",
-             "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-self-assign", "-undef", "-Xclang",
-             "-main-file-name", "-Xclang", path_base(pass->source), "-x", "cuda", preprocessed, "-o", bitcode);
+             "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-self-assign");
+    args_add(job->arena, &command, "-undef", "-fno-color-diagnostics", "-ferror-limit=200", "-Xclang",
+             "-main-file-name", "-Xclang", path_base(pass->source), "-x", "cuda", pass->rewritten, "-o", bitcode);
     return job_run(job, &command);
 }
 

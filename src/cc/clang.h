@@ -5,8 +5,9 @@
 /* One reading of a source, for the host or for one architecture. */
 typedef struct {
     const char *source;
-    const char *id;   /* Tells this compilation from any other in a program. */
-    const char *stem; /* Of the pass's intermediate files. */
+    const char *rewritten; /* The file of its preprocessed text, if it does not compile as it stands. */
+    const char *id;        /* Tells this compilation from any other in a program. */
+    const char *stem;      /* Of the pass's intermediate files. */
     bool is_host;
     bool is_quiet; /* Another pass shows the warnings. */
     Arch arch;
@@ -22,8 +23,9 @@ bool pass_drop_foreign_flags(Job *job, Pass *pass, const char *messages);
 
 bool clang_preprocess(Job *job, Pass *pass, const char *output);
 
-/* Writes unoptimised bitcode. It reads `preprocessed` in place of the source, unless that is NULL. */
-bool clang_translate(Job *job, Pass *pass, const char *preprocessed, const char *bitcode);
+/* Write unoptimised bitcode, from the source or from its rewritten text. */
+bool clang_translate(Job *job, Pass *pass, const char *bitcode);
+bool clang_translate_rewritten(Job *job, Pass *pass, const char *bitcode);
 
 /* Optimises bitcode, and writes an object for the host or PTX for the device. */
 bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char *output);

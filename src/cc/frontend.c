@@ -1,4 +1,71 @@
 #include "cc/frontend.h"
 
-bool frontend_preprocess(Job *job, Pass *pass, const char *output) { return clang_preprocess(job, pass, output); }
-bool frontend_translate(Job *job, Pass *pass, const char *bitcode) { return clang_translate(job, pass, NULL, bitcode); }
+#include "cc/dialect/dialect.h"
+
+/* A repair can uncover more: clang checks device code only once all else is right. */
+enum { MAX_REPAIRS = 12 };
+
+typedef struct {
+    bool ok;
+    const char *messages;
+} Outcome;
+
+typedef bool Step(Job *job, Pass *pass, const char *output);
+
+/* Runs a step, and holds its messages back. */
+static Outcome attempt(Job *job, Pass *pass, Step *step, const char *output)
+{
+    for (;;) {
+        size_t before = job->log.size;
+        Outcome outcome = {.ok = step(job, pass, output)};
+        outcome.messages = arena_format(job->arena, "%s", text_string(&job->log) + before);
+        if (job->log.bytes)
+            job->log.bytes[job->log.size = before] = '\0';
+        if (outcome.ok || !pass_drop_foreign_flags(job, pass, outcome.messages))
+            return outcome;
+    }
+}
+
+static bool conclude(Job *job, Outcome outcome)
+{
+    text_format(&job->log, "%s", outcome.messages);
+    if (!outcome.ok)
+        dialect_add_hints(outcome.messages, &job->log);
+    return outcome.ok;
+}
+
+/* Declarations whose qualifiers differ may compile, and yet mean something else than to nvcc. */
+static bool is_settled(Outcome outcome) { return outcome.ok && !strstr(outcome.messages, "[-Wnvcc-compat]"); }
+
+bool frontend_preprocess(Job *job, Pass *pass, const char *output)
+{
+    return conclude(job, attempt(job, pass, clang_preprocess, output));
+}
+
+/* Leaves `outcome` as it is if there is nothing to rewrite, for then clang's messages on the source itself are best. */
+static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outcome *outcome)
+{
+    pass->rewritten = job_path(job, pass->stem, ".ii");
+    if (!attempt(job, pass, clang_preprocess, pass->rewritten).ok)
+        return true;
+    const char *plain = job_read(job, pass->rewritten, NULL), *text = plain ? dialect_rewrite(job->arena, plain) : NULL;
+    if (!plain || (!text && !dialect_may_repair(outcome->messages)))
+        return plain;
+
+    text = text ? text : plain;
+    for (int repairs = 0; text && repairs <= MAX_REPAIRS; repairs++) {
+        if (!job_write(job, pass->rewritten, text, strlen(text)))
+            return false;
+        Outcome next = attempt(job, pass, clang_translate_rewritten, bitcode);
+        if (text != plain || next.ok != outcome->ok)
+            *outcome = next;
+        text = is_settled(next) ? NULL : dialect_repair(job->arena, text, next.messages, &job->log);
+    }
+    return true;
+}
+
+bool frontend_translate(Job *job, Pass *pass, const char *bitcode)
+{
+    Outcome outcome = attempt(job, pass, clang_translate, bitcode);
+    return (is_settled(outcome) || translate_rewritten(job, pass, bitcode, &outcome)) && conclude(job, outcome);
+}

@@ -190,9 +190,8 @@ ACTION(read_options_file)
     Text contents = {0};
     bool ok = file_read(value, &contents, parser->error);
     const char *line = text_keep(parser->arena, &contents);
-    const char mark[] = "\xef\xbb\xbf";
     Args words = {0};
-    args_split(parser->arena, &words, starts_with(line, mark) ? line + strlen(mark) : line);
+    args_split(parser->arena, &words, text_without_byte_order_mark(line));
     parser->depth++;
     ok = ok && parse_words(parser, &words);
     parser->depth--;

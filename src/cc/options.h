@@ -58,7 +58,7 @@ typedef struct {
     bool relocatable, device_debug, line_info, device_optimization, restrict_parameters;
     bool fast_math, flush_to_zero, precise_division, precise_root, fuse;
     bool per_thread_stream, no_warnings;
-    bool is_runtime_compilation, device_by_default; /* NVRTC's. */
+    bool is_runtime_compilation; /* By NVRTC. */
 
     struct {
         bool wanted, without_system, phony;

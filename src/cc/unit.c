@@ -140,7 +140,7 @@ static bool compile_variants(Job *job, Unit *unit, bool is_quiet, Args *texts)
         if (arch != archs->items && !arch_tests_tell_apart(&tests, arch[-1], *arch))
             continue;
         Pass pass = make_pass(job, unit, arch);
-        pass.is_quiet = is_quiet || texts->count;
+        pass.is_quiet |= is_quiet || texts->count;
         const char *ptx;
         if (!compile_device(job, unit, &pass, &ptx) || !check_ptx(job, unit->input.path, ptx))
             return false;

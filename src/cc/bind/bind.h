@@ -4,6 +4,7 @@
 #include "cc/bind/protocol.h"
 
 #include <llvm-c/Core.h>
+#include <string.h>
 
 typedef struct {
     Arena *arena;
@@ -15,10 +16,16 @@ typedef struct {
 
 #define for_each_global(global, module) \
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+#define for_each_function(function, module) \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
 
 static inline const char *name_of(LLVMValueRef value) { return LLVMGetValueName2(value, &(size_t){0}); }
 
-bool is_managed(LLVMValueRef value);
+static inline bool is_in_section(LLVMValueRef global, const char *name)
+{
+    const char *section = LLVMGetSection(global);
+    return section && !strcmp(section, name);
+}
 
 /* Makes host code reach each __managed__ variable through a pointer that the runtime fills in. Returns a function that
  * must run after registration, or NULL. */

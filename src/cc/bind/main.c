@@ -23,19 +23,36 @@ static bool is_kernel(Binder *binder, LLVMValueRef function)
 static void restrict_parameters(Binder *binder)
 {
     unsigned noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
-    for (LLVMValueRef function = LLVMGetFirstFunction(binder->module); function;
-         function = LLVMGetNextFunction(function))
+    for_each_function (function, binder->module)
         for (unsigned i = 0, count = is_kernel(binder, function) ? LLVMCountParams(function) : 0; i < count; i++)
             if (LLVMTypeOf(LLVMGetParam(function, i)) == binder->pointer)
                 LLVMAddAttributeAtIndex(function, i + 1, LLVMCreateEnumAttribute(binder->context, noalias, 0));
 }
 
+/* One that the source defines is a trap already. */
+static void define_traps(Binder *binder)
+{
+    unsigned id = LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap"));
+    for_each_function (function, binder->module) {
+        if (!is_in_section(function, TRAP_SECTION))
+            continue;
+        if (LLVMIsDeclaration(function)) {
+            LLVMValueRef trap = LLVMGetIntrinsicDeclaration(binder->module, id, NULL, 0);
+            LLVMPositionBuilderAtEnd(binder->builder, LLVMAppendBasicBlockInContext(binder->context, function, ""));
+            LLVMBuildCall2(binder->builder, LLVMGlobalGetValueType(trap), trap, NULL, 0, "");
+            LLVMBuildUnreachable(binder->builder);
+            LLVMGlobalClearMetadata(function);
+        }
+        LLVMSetSection(function, "");
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
+}
+
 /* The back end writes .attribute(.managed) for a variable with this annotation. */
 static void annotate_managed(Binder *binder)
 {
-    for_each_global(global, binder->module)
-    {
-        if (!is_managed(global))
+    for_each_global (global, binder->module) {
+        if (!is_in_section(global, MANAGED_SECTION))
             continue;
         LLVMMetadataRef parts[] = {
             LLVMValueAsMetadata(global),
@@ -88,8 +105,7 @@ static void embed_relocatable(Binder *binder, const Text *fatbin, const char *id
 
     /* clang's names for these come from the file's name alone, and would clash. */
     const char *name = arena_format(binder->arena, PART_REGISTER_PREFIX "%s", id);
-    for (LLVMValueRef function = LLVMGetFirstFunction(binder->module); function;
-         function = LLVMGetNextFunction(function))
+    for_each_function (function, binder->module)
         if (strstr(name_of(function), "__cudaRegisterLinkedBinary"))
             LLVMSetValueName2(function, name, strlen(name));
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(binder->module); alias; alias = LLVMGetNextGlobalAlias(alias))
@@ -172,6 +188,7 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
         ok = bind_host(binder, argv[3], argv[4], argv[5], error);
     } else {
         annotate_managed(binder);
+        define_traps(binder);
         if (argv[3])
             restrict_parameters(binder);
     }

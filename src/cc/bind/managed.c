@@ -17,12 +17,6 @@ typedef struct {
     ARRAY(LLVMValueRef) users; /* The instructions and variables that use those. */
 } Rewriter;
 
-bool is_managed(LLVMValueRef value)
-{
-    const char *section = LLVMIsAGlobalVariable(value) ? LLVMGetSection(value) : NULL;
-    return section && !strcmp(section, MANAGED_SECTION);
-}
-
 static LLVMValueRef add_pointer(Binder *binder, const char *name)
 {
     LLVMValueRef variable = LLVMAddGlobal(binder->module, binder->pointer, name);
@@ -177,9 +171,8 @@ static void rewrite_variable(Rewriter *rewriter, LLVMValueRef variable, LLVMValu
 LLVMValueRef bind_managed(Binder *binder)
 {
     Rewriter rewriter = {.binder = binder};
-    for_each_global(global, binder->module)
-    {
-        if (!is_managed(global))
+    for_each_global (global, binder->module) {
+        if (!is_in_section(global, MANAGED_SECTION))
             continue;
         map_put(binder->arena, &rewriter.accessors, global, add_accessor(binder, global));
         taint(&rewriter, global);

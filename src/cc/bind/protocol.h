@@ -15,6 +15,9 @@
 /* The section that __managed__ puts a variable in. */
 #define MANAGED_SECTION "heddle.managed"
 
+/* The section of a function that is to be a trap on the device. */
+#define TRAP_SECTION "heddle.trap"
+
 /* Users store objects, so all that follows must keep its meaning.
  *
  * An object with relocatable device code holds a PartHeader and then a fat binary, in a section that stays out of

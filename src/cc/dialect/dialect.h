@@ -1,0 +1,19 @@
+/* What nvcc accepts and clang does not, rewritten in preprocessed text. */
+#pragma once
+#include "cc/args.h"
+
+/* Rewrites the constructs that can be told from their tokens. NULL if there are none. */
+const char *dialect_rewrite(Arena *arena, const char *text);
+
+/* Rewrites the constructs that `messages`, which are clang's on this very text, complain of. NULL if there are none.
+ * Appends a warning to `warnings` where the result may not do what its author meant. */
+const char *dialect_repair(Arena *arena, const char *text, const char *messages, Text *warnings);
+
+/* Whether these messages, on any text, hold one that dialect_repair knows. */
+bool dialect_may_repair(const char *messages);
+
+/* Appends the cures that we know for these messages. */
+void dialect_add_hints(const char *messages, Text *hints);
+
+/* Whether a line of `messages` holds `pattern`, in which one '*' may stand for anything. */
+bool message_matches(const char *messages, const char *pattern);
