@@ -7,12 +7,15 @@
 #if __has_include(<cuda/std/__cccl/compiler.h>)
 #pragma push_macro("__NVCC__")
 #pragma push_macro("CUDA_VERSION")
+#pragma push_macro("__CUDACC_RTC__")
 #undef __NVCC__
+#undef __CUDACC_RTC__
 #undef CUDA_VERSION
 #define CUDA_VERSION CUDART_VERSION
 #include <cuda/std/__cccl/compiler.h>
 #pragma pop_macro("CUDA_VERSION")
 #pragma pop_macro("__NVCC__")
+#pragma pop_macro("__CUDACC_RTC__")
 
 /* Under clang it would take the version from cuda.h, which programs do not get unasked. */
 #undef _CCCL_CUDACC

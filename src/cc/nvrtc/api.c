@@ -154,7 +154,7 @@ static nvrtcResult get(const Program *program, Product product, size_t *size, ch
     size_t length = text->size + (product == PRODUCT_LOG || product == PRODUCT_PTX);
     if (size)
         *size = length;
-    else
+    if (bytes)
         memcpy(bytes, text_string(text), length);
     return NVRTC_SUCCESS;
 }

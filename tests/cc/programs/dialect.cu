@@ -14,7 +14,7 @@ __global__ void register_names()
 {
     int lane, chosen;
     READ_SPECIAL(laneid, lane);
-    asm("{ .reg .pred %p; setp.gt.s32 %p, %1, 3; selp.s32 %0, %1, %%tid.y, %p; }" : "=r"(chosen) : "r"(lane));
+    asm("{ .reg .pred %p; setp.gt.s32 %p, %1, 3; mov.u32 %0, %%tid.y; @%p mov.u32 %0, %1; }" : "=r"(chosen) : "r"(lane));
     results[lane] = chosen;
 }
 
