@@ -89,6 +89,10 @@ static Value flushed_product(Lowering *l, Operation operation, const Value x[])
 
 static Value single_operation(Lowering *l, Operation operation, Value x[], FloatMode *mode)
 {
+    bool is_sum = operation == OPERATION_ADD || operation == OPERATION_FMA; /* Math libraries' fast paths have these. */
+    if (is_sum && mode->rounding != ROUND_NEAREST && !mode->flush)
+        return ROUTINE(l, "fma_directed", x[0], x[2] ? x[1] : real_like(x[0], 1), x[2] ? x[2] : x[1],
+                       const32(l, mode->rounding));
     if (mode->rounding != ROUND_NEAREST || (mode->flush && operation == OPERATION_DIVIDE))
         return in_doubles(l, operation, x, mode->rounding);
     if (!mode->flush || operation == OPERATION_ADD || operation == OPERATION_SQRT)

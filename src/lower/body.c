@@ -15,13 +15,13 @@ Activation *activation_new(Lowering *l, FunctionPlan *plan)
     return activation;
 }
 
-void begin_output(Lowering *l, const PtxFunction *function, const char *name, const char *signature)
+void begin_output(Lowering *l, FunctionPlan *plan, const char *name, const char *signature)
 {
     l->output = (Output){.function = LLVMAddFunction(l->module, name, signature_type(l, signature))};
     add_attribute(l, l->output.function, "nounwind", 0);
     add_attribute(l, l->output.function, "null_pointer_is_valid", 0);
     LLVMPositionBuilderAtEnd(l->builder, block_new(l));
-    debug_begin_function(l, function);
+    debug_begin_function(l, plan);
 }
 
 /* ---- The stack ---- */
@@ -193,7 +193,10 @@ void lower_body(Lowering *l, Activation *activation)
     Activation *caller = l->activation;
     const PtxInst *call = l->inst;
     const PtxFunction *function = activation->plan->function;
+    Output output = l->output;
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(l->builder);
     l->activation = activation;
+    debug_begin_inlining(l, activation->plan);
 
     copy_register_params(l, &function->params, true);
     if (activation->plan->allocates)
@@ -208,6 +211,8 @@ void lower_body(Lowering *l, Activation *activation)
 
     l->activation = caller;
     l->inst = call;
+    l->output = output;
+    LLVMSetCurrentDebugLocation2(l->builder, location);
 }
 
 void lower_function(Lowering *l, Activation *activation)

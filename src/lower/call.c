@@ -115,7 +115,6 @@ static void call_in_line(Lowering *l, const PtxInst *call, FunctionPlan *plan, V
 
     lower_function(l, callee);
 
-    debug_locate(l, call->location);
     for (uint32_t i = 0; i < MIN(results->count, results_of(call)->count); i++) {
         Address address = callee->variables[results->items[i]->index];
         if (address.base && !is_variable(&results_of(call)->items[i]))
@@ -135,7 +134,7 @@ static Value lane_function(Lowering *l, FunctionPlan *plan)
     BasicBlock resume = block_current(l);
     LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(l->builder);
 
-    begin_output(l, plan->function, arena_format(&l->arena, "lane.%s", plan->function->symbol->name), "vpi");
+    begin_output(l, plan, arena_format(&l->arena, "lane.%s", plan->function->symbol->name), "vpi");
     plan->lane_function = l->output.function;
     LLVMSetLinkage(plan->lane_function, LLVMInternalLinkage);
     add_attribute(l, plan->lane_function, "noinline", 0);

@@ -1,4 +1,4 @@
-/* Line tables, from .loc. A function that has no .loc gets none. */
+/* Line tables, from .loc, with the calls that we inline. A kernel that has no .loc gets none. */
 #include "lower/function.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -34,12 +34,13 @@ static void begin_module(Lowering *l, const char *path)
     add_module_flag(l, "Dwarf Version", 4);
 }
 
-void debug_begin_function(Lowering *l, const PtxFunction *function)
+/* Makes a function's own scope the current one, unless it has no source lines. */
+static void enter_scope(Lowering *l, FunctionPlan *plan, LLVMMetadataRef inlined_at)
 {
+    const PtxFunction *function = plan->function;
     const PtxLocation *first = NULL;
     for (uint32_t i = 0; i < function->body.count && !first; i++)
         first = function->body.items[i].location;
-    LLVMSetCurrentDebugLocation2(l->builder, NULL);
     if (!first)
         return;
 
@@ -47,10 +48,26 @@ void debug_begin_function(Lowering *l, const PtxFunction *function)
         begin_module(l, first->file);
     const char *name = function->symbol->name;
     LLVMMetadataRef file = file_named(l, first->file);
-    l->output.scope = LLVMDIBuilderCreateFunction(l->debug->builder, file, name, strlen(name), "", 0, file, first->line,
+    if (!plan->scope)
+        plan->scope = LLVMDIBuilderCreateFunction(l->debug->builder, file, name, strlen(name), "", 0, file, first->line,
                                                   l->debug->type, true, true, first->line, LLVMDIFlagZero, true);
-    LLVMSetSubprogram(l->output.function, l->output.scope);
+    l->output.scope = plan->scope;
+    l->output.inlined_at = inlined_at;
     debug_locate(l, first);
+}
+
+void debug_begin_function(Lowering *l, FunctionPlan *plan)
+{
+    LLVMSetCurrentDebugLocation2(l->builder, NULL);
+    enter_scope(l, plan, NULL);
+    if (l->output.scope)
+        LLVMSetSubprogram(l->output.function, l->output.scope);
+}
+
+void debug_begin_inlining(Lowering *l, FunctionPlan *plan)
+{
+    if (l->output.scope && l->output.scope != plan->scope)
+        enter_scope(l, plan, LLVMGetCurrentDebugLocation2(l->builder));
 }
 
 /* Code that has no location of its own keeps the last one, which for an inlined function is that of its call. */
@@ -61,7 +78,8 @@ void debug_locate(Lowering *l, const PtxLocation *location)
     LLVMMetadataRef scope =
         LLVMDIBuilderCreateLexicalBlockFile(l->debug->builder, l->output.scope, file_named(l, location->file), 0);
     LLVMSetCurrentDebugLocation2(
-        l->builder, LLVMDIBuilderCreateDebugLocation(l->context, location->line, location->column, scope, NULL));
+        l->builder,
+        LLVMDIBuilderCreateDebugLocation(l->context, location->line, location->column, scope, l->output.inlined_at));
 }
 
 void debug_finish(Lowering *l)

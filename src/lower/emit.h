@@ -15,7 +15,7 @@ typedef struct KernelPlan KernelPlan;
 /* The LLVM function that is being written: the kernel, or a lane function. */
 typedef struct {
     Value function;
-    LLVMMetadataRef scope;
+    LLVMMetadataRef scope, inlined_at; /* For the line table. */
 } Output;
 
 typedef struct {

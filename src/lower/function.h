@@ -38,7 +38,7 @@ void lower_body(Lowering *l, Activation *activation);
 void lower_function(Lowering *l, Activation *activation);
 
 /* Starts a new LLVM function, whose first parameter is the thread. */
-void begin_output(Lowering *l, const PtxFunction *function, const char *name, const char *signature);
+void begin_output(Lowering *l, FunctionPlan *plan, const char *name, const char *signature);
 
 Value current_frame(Lowering *l);
 Value stack_top(Lowering *l); /* Where a callee's frame may start. */
@@ -77,6 +77,7 @@ void call_import(Lowering *l, const PtxInst *call, const PtxSymbol *function);
 
 /* ---- debug.c ---- */
 
-void debug_begin_function(Lowering *l, const PtxFunction *function);
+void debug_begin_function(Lowering *l, FunctionPlan *plan);
+void debug_begin_inlining(Lowering *l, FunctionPlan *plan); /* It lasts until `output` is restored. */
 void debug_locate(Lowering *l, const PtxLocation *location);
 void debug_finish(Lowering *l);

@@ -36,7 +36,7 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel, KernelNeeds *ne
         return false;
 
     plan_kernel(l, kernel);
-    begin_output(l, kernel, THREAD_ENTRY, "vp");
+    begin_output(l, l->plan->kernel, THREAD_ENTRY, "vp");
     Activation *activation = activation_new(l, l->plan->kernel);
     activation->frame = const32(l, 0);
     lower_function(l, activation);

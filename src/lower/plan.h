@@ -36,6 +36,7 @@ struct FunctionPlan {
     uint32_t frame_size;
     uint32_t *frame_offsets; /* By variable index; NOT_IN_FRAME for a parameter that needs no address. */
     Type *register_types;
+    LLVMMetadataRef scope;
     Value lane_function; /* Once it has been written. */
 
     uint32_t number, low_link; /* For finding the components. */

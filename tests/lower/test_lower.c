@@ -218,6 +218,10 @@ static void source_lines_become_locations(void **state)
     assert_int_equal(count(lowered, "line: 12, column: 3"), 1);
     assert_int_equal(count(lowered, "line: 99, column: 1"), 1);
     assert_int_equal(count(lowered, "filename: \"b.h\""), 1);
+
+    lowered = lower(".file 1 \"a.cu\"\n.func f(.reg .b64 at) {\n.loc 1 5 1\nst.global.b8 [at], 0; }",
+                    "\n.loc 1 20 1\ncall f, (u);");
+    assert_int_equal(count(lowered, "inlinedAt"), 1);
 }
 
 int main(void)

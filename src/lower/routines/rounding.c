@@ -17,9 +17,11 @@ HELPER double round_to_integer(double x, Rounding rounding)
                                        : away;
 }
 
-HELPER bool shrinks(double x, Rounding rounding)
+/* Whether the mode rounds a number of this sign towards zero. */
+HELPER bool shrinks(bool is_negative, Rounding rounding)
 {
-    return rounding == ROUND_TO_ZERO || (rounding == ROUND_DOWN && x > 0) || (rounding == ROUND_UP && x < 0);
+    return rounding == ROUND_TO_ZERO || (rounding == ROUND_DOWN && !is_negative) ||
+           (rounding == ROUND_UP && is_negative);
 }
 
 /* The number of a narrower format that x rounds to. `smallest` and `largest` are its extreme normal numbers. */
@@ -33,7 +35,7 @@ double round_to_format(double x, uint32_t fraction_bits, double smallest, double
     double rounded = round_to_integer(x * double_from(2 * double_bits(1) - unit), rounding) * double_from(unit);
 
     double magnitude = __builtin_fabs(rounded);
-    bool stays_finite = shrinks(x, rounding) && __builtin_fabs(x) <= DBL_MAX;
+    bool stays_finite = shrinks(x < 0, rounding) && __builtin_fabs(x) <= DBL_MAX;
     magnitude = magnitude > largest ? (stays_finite ? largest : __builtin_inf()) : magnitude;
     magnitude = flush && magnitude < smallest ? 0 : magnitude;
     return __builtin_copysign(magnitude, x);
@@ -65,16 +67,37 @@ float add_floats_to_odd(float a, float b)
     return __builtin_islessgreater(error, 0) ? float_from((bits - was_rounded_out) | 1) : sum;
 }
 
-/* In a mode other than to nearest. With the larger term first, an overflow gives an infinite error of the right sign.
- */
-double add_directed(double a, double b, Rounding rounding)
+/* What to add to the bits of the nearest result, which is short of the exact one by `error`, in a directed mode. */
+HELPER int32_t correction(bool is_negative, double error, Rounding rounding)
+{
+    double outwards = is_negative ? -error : error;
+    return shrinks(is_negative, rounding) ? -(outwards < 0) : outwards > 0;
+}
+
+/* With the larger term first, the difference is exact, and an overflow gives an infinite error of the right sign. */
+HELPER double error_of_sum(double a, double b, double nearest)
 {
     bool is_ordered = __builtin_fabs(a) >= __builtin_fabs(b);
-    double larger = is_ordered ? a : b, smaller = is_ordered ? b : a;
-    double sum = signed_sum(a, b, rounding), error = smaller - (sum - larger);
-    double outwards = sum < 0 ? -error : error;
-    bool is_shrinking = shrinks(sum, rounding);
-    return double_from(double_bits(sum) + (!is_shrinking && outwards > 0) - (is_shrinking && outwards < 0));
+    return ((is_ordered ? a : b) - nearest) + (is_ordered ? b : a);
+}
+
+double add_directed(double a, double b, Rounding rounding)
+{
+    double sum = signed_sum(a, b, rounding);
+    return double_from(double_bits(sum) + (uint64_t)correction(sum < 0, error_of_sum(a, b, sum), rounding));
+}
+
+/* Rounding down is rounding the negated operation up, which also gives an exact zero the right sign. */
+float fma_directed(float a, float b, float c, Rounding rounding)
+{
+    float sign = rounding == ROUND_DOWN ? -1 : 1;
+    a *= sign;
+    c *= sign;
+    float nearest = __builtin_fmaf(a, b, c);
+    double error = error_of_sum((double)a * b, c, nearest);
+    uint32_t bits = float_bits(nearest);
+    bits += (uint32_t)correction(bits >> 31, error, rounding == ROUND_DOWN ? ROUND_UP : rounding);
+    return float_from(bits) * sign;
 }
 
 /* Doubles have no wider type to work in, so this sets the host's mode, for one lane at a time. */
