@@ -1,0 +1,135 @@
+/* heddle-kernelc: compiles one kernel and ends, so it frees nothing that LLVM gives it. */
+#include "kernelc/kernelc.h"
+
+#include "abi/compile.h"
+#include "base/file.h"
+#include "lower/lower.h"
+
+#include <getopt.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/ErrorHandling.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { STACK_SIZE = 512 << 20 }; /* Walks of a large kernel's graph go deep, whatever `ulimit -s` says. */
+
+typedef struct {
+    const char *kernel, *output, *cpu;
+    uint32_t ntid[3]; /* Zeros for the thread form alone. */
+} Request;
+
+static _Noreturn void end_with(const Error *error)
+{
+    if (!error) {
+        puts(KERNELC_DONE);
+    } else {
+        fputs(error->kind == ERROR_INVALID || error->kind == ERROR_VERSION ? KERNELC_INVALID " "
+              : error->kind == ERROR_UNSUPPORTED                           ? KERNELC_UNSUPPORTED " "
+                                                                           : KERNELC_FAILED " ",
+              stdout);
+        for (const char *at = error->message; *at; at++)
+            putchar(*at == '\n' ? ' ' : *at);
+        putchar('\n');
+    }
+    fflush(stdout);
+    _exit(error != NULL);
+}
+
+static void on_llvm_error(const char *reason)
+{
+    Error error;
+    error_set(&error, ERROR_SYSTEM, "LLVM: %s", reason);
+    end_with(&error);
+}
+
+static bool read_shape(const char *text, uint32_t ntid[3])
+{
+    uint64_t threads = 1;
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        unsigned long extent = strtoul(text, &end, 10);
+        ntid[i] = (uint32_t)MIN(extent, MAX_BLOCK_THREADS + 1);
+        threads *= ntid[i];
+        if (*end != (i < 2 ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return threads && threads <= MAX_BLOCK_THREADS;
+}
+
+static bool read_arguments(int argc, char **argv, Request *request, Error *error)
+{
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"block", required_argument, NULL, 'b'},
+                                            {"cpu", required_argument, NULL, 'c'},
+                                            {0}};
+    bool valid = true;
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
+        if (option == 'o')
+            request->output = optarg;
+        else if (option == 'c')
+            request->cpu = optarg;
+        else
+            valid &= option == 'b' && read_shape(optarg, request->ntid);
+    request->kernel = argv[optind];
+    return (valid && request->output && optind == argc - 1) ||
+           error_set(error, ERROR_SYSTEM, "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z] [--cpu NAME] < PTX");
+}
+
+static bool verify(LLVMModuleRef module, const char *stage, Error *error)
+{
+    char *message = NULL;
+    return !LLVMVerifyModule(module, LLVMReturnStatusAction, &message) ||
+           error_set(error, ERROR_SYSTEM, "Heddle has a fault: the IR is not valid after %s: %s", stage, message);
+}
+
+static bool compile(const Request *request, Error *error)
+{
+    Text text = {0};
+    if (!file_read_all(STDIN_FILENO, &text))
+        return error_set(error, ERROR_SYSTEM, "cannot read the PTX: %m");
+    const PtxModule *ptx = ptx_parse_excerpt(text_string(&text), text.size, error);
+    Target target;
+    if (!ptx || !target_create(request->cpu, &target, error))
+        return false;
+
+    LLVMModuleRef module = target_new_module(&target, request->kernel);
+    KernelNeeds needs = {0};
+    if (!lower_kernel(ptx, request->kernel, module, &needs, error) || !verify(module, "lowering", error))
+        return false;
+
+    char note[WIDEN_NOTE_SIZE];
+    KernelInfo info = {
+        .note = note, .local_size = needs.local_size, .uses_stack = needs.uses_stack, .shared_size = needs.shared_size};
+    if (!widen_kernel(module, &target, request->ntid[0] ? request->ntid : NULL, &info, note, error) ||
+        !verify(module, "widening", error))
+        return false;
+    object_add_info(module, request->kernel, &info);
+    return object_write(module, &target, request->output, error);
+}
+
+static void *run(void *request)
+{
+    Error error;
+    end_with(compile(request, &error) ? NULL : &error);
+}
+
+int main(int argc, char **argv)
+{
+    Request request = {0};
+    Error error;
+    if (!read_arguments(argc, argv, &request, &error))
+        end_with(&error);
+    LLVMInstallFatalErrorHandler(on_llvm_error);
+
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    if (pthread_create(&thread, &attributes, run, &request))
+        run(&request);
+    pthread_join(thread, NULL);
+}

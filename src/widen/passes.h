@@ -1,0 +1,65 @@
+/* The passes that rewrite one thread's IR before it is cut at its wait points. Each keeps the thread's meaning. */
+#pragma once
+#include "widen/cfg.h"
+
+/* Where a block's threads stand: see Block in abi/launch.h. */
+typedef struct {
+    uint32_t ntid[3];
+    uint32_t row_pitch, positions;
+    bool warps_matter; /* Its threads can tell which warp they are in, so a gang must be one. */
+} Layout;
+
+/* ---- specialize.c ---- */
+
+/* Chooses the layout for a block shape, and rewrites the thread's coordinates as functions of its position. Padding
+ * returns at once. */
+Layout specialize_for_block(Unit *u, Val kernel, const uint32_t ntid[3]);
+
+/* ---- canonical.c ---- */
+
+/* Drops the intrinsics that only inform LLVM, turns getelementptr into integer arithmetic, and lets a fault fall
+ * through instead of leaving loops and regions. */
+void canonicalize(Unit *u, Val kernel);
+
+/* Computes in 32 bits the shared and local offsets that PTX computes in 64. */
+void narrow_offsets(Unit *u, Val kernel);
+
+/* ---- bits.c ---- */
+
+/* Which bits of each integer are always zero, even in lanes that are not active. */
+typedef struct KnownBits KnownBits;
+KnownBits *known_bits(Unit *u, const Cfg *cfg, uint32_t positions);
+uint64_t known_zeros(const KnownBits *known, Val value);
+
+/* Turns `or` back into the `add` that an earlier compiler made it from, as shapes follow sums. */
+void recover_sums(Unit *u, Val kernel, uint32_t positions);
+
+/* ---- invariance.c ---- */
+
+/* A guess at the values that are the same in all threads, from data flow alone. Only speed depends on it. */
+typedef struct Invariance Invariance;
+Invariance *guess_invariance(Unit *u, const Cfg *cfg);
+bool seems_invariant(const Invariance *invariance, Val value);
+
+/* Rewrites p = phi(start, p + step), where only the start differs between threads, as start + phi(0, k + step). The
+ * loop then carries a scalar, and p has the shape of its start. */
+void split_inductions(Unit *u, Val kernel);
+
+/* ---- alignment.c ---- */
+
+/* Adds MARKER_ALIGNED for each access whose alignment is not proved. With `share`, a test serves the accesses that it
+ * dominates and moves out of loops, at the price of the address in the fault's report. */
+void test_alignment(Unit *u, Val function, bool share);
+
+/* ---- local.c ---- */
+
+/* Turns accesses to local memory into host accesses, interleaved by lane if allowed and possible. */
+void place_local_memory(Unit *u, bool may_interleave);
+
+/* Moves the kernel's allocas into its frame after `offset`, and returns the offset of their end. */
+uint32_t place_allocas(Unit *u, Val kernel, uint32_t offset);
+
+/* ---- waits.c ---- */
+
+/* Adds the wait points that PTX leaves implicit: polling loops, and volatile accesses to shared memory. */
+void add_implicit_waits(Unit *u, Val kernel);

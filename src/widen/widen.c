@@ -1,0 +1,118 @@
+/* The pipeline. */
+#include "widen/bind.h"
+#include "widen/passes.h"
+#include "widen/vector.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+
+/* instcombine runs only after widening: it turns sums into `or` and `xor`, which hides the shapes of addresses. */
+#define SIMPLIFY "instsimplify,early-cse,simplifycfg,adce"
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define FINISH_THREAD "sroa,early-cse," COMBINE ",simplifycfg,loop-mssa(licm),adce"
+#define FINISH_BLOCK                                                                                       \
+    "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),loop(loop-unroll-full)," \
+    "early-cse<memssa>," COMBINE ",simplifycfg,adce"
+
+static Layout prepare(Unit *u, Val kernel, const uint32_t *ntid)
+{
+    Layout layout = {.positions = MAX_BLOCK_THREADS};
+    ir_run_passes(u, "always-inline,globaldce,function(sroa," SIMPLIFY ")", NULL, 0);
+    if (ntid) {
+        layout = specialize_for_block(u, kernel, ntid);
+        ir_run_passes(u, "scalarizer<load-store>," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
+    }
+    canonicalize(u, kernel);
+    ir_run_passes(u, "lower-switch,fix-irreducible,loop-simplify", VALS(kernel));
+    add_implicit_waits(u, kernel);
+    if (ntid) {
+        narrow_offsets(u, kernel);
+        ir_run_passes(u, "instsimplify,early-cse,adce,loop-simplify", VALS(kernel));
+        recover_sums(u, kernel, layout.positions);
+        split_inductions(u, kernel);
+    }
+    for_each_function (function, u->module)
+        if (!LLVMIsDeclaration(function))
+            test_alignment(u, function, ntid);
+    place_local_memory(u, ntid && layout.positions >= u->target->lanes);
+    ir_run_passes(u, "instsimplify,early-cse,adce", VALS(kernel));
+    return layout;
+}
+
+/* Left to itself, LLVM uses only half of an AVX-512 register, and lets a large frame jump over the stack's guard. */
+static void set_target_attributes(Unit *u, Val function)
+{
+    const char *bits = arena_format(&u->arena, "%u", 32 * u->target->lanes);
+    LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", bits);
+    LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", bits);
+    LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
+}
+
+/* The kernel's line table can belong to one function only. The thread form gets it, as faults are traced there. */
+static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
+{
+    LLVMMetadataRef lines = LLVMGetSubprogram(kernel);
+    LLVMDeleteFunction(kernel);
+    if (lines)
+        LLVMSetSubprogram(run_thread ? run_thread : run_block, lines);
+
+    Vals others = {0};
+    for_each_function (function, u->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        set_target_attributes(u, function);
+        if (function != run_block)
+            bind_function(u, function, NULL);
+        if (function != run_block && function != run_thread)
+            array_push(&u->arena, &others, function);
+    }
+    if (others.count)
+        ir_run_passes(u, "default<O3>", others.items, others.count);
+    if (run_thread)
+        ir_run_passes(u, FINISH_THREAD, VALS(run_thread));
+    if (run_block)
+        ir_run_passes(u, FINISH_BLOCK, VALS(run_block));
+}
+
+static bool calls_out(Val kernel)
+{
+    for_each_block (block, kernel)
+        for_each_inst (inst, block)
+            if (ir_opcode(inst) == LLVMCall && ir_marker(inst) == MARKER_NONE && !ir_is_pure(inst))
+                return true;
+    return false;
+}
+
+bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info, char note[WIDEN_NOTE_SIZE],
+                  Error *error)
+{
+    static Unit unit;
+    Unit *u = &unit;
+    jmp_buf out_of_memory;
+    unit_init(u, module, target);
+    u->arena.on_full = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_set(error, ERROR_MEMORY, "out of memory");
+
+    Val kernel = LLVMGetNamedFunction(module, THREAD_ENTRY);
+    Layout layout = prepare(u, kernel, ntid);
+    Cut *cut = cut_kernel(u, kernel, ntid);
+    VectorForm vector = {.note = "it serves every block shape"};
+    if (ntid)
+        vector = vector_form(u, cut, &layout);
+    Val run_thread = !vector.function || vector.can_park ? piece_for_thread(u, cut) : NULL;
+
+    info->frame_size = cut->frame_size;
+    info->row_pitch = layout.row_pitch;
+    info->positions = ntid ? layout.positions : 0;
+    info->waits = cut->points.count > 1;
+    info->reads_threads = run_thread || calls_out(kernel);
+    if (vector.function)
+        snprintf(note, WIDEN_NOTE_SIZE, "vector form, width %u%s: %s", vector.width, vector.can_park ? ", can park" : "", vector.note);
+    else
+        snprintf(note, WIDEN_NOTE_SIZE, "thread form: %s", vector.note);
+
+    finish(u, kernel, vector.function, run_thread);
+    unit_free(u);
+    return true;
+}
