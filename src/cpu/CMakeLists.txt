@@ -1,2 +1,2 @@
 heddle_part(cpu cache.c code.c compiler.c device.c fiber.c grid.c heap.c host.c memory.c print.c report.c
-            services.c signals.c station.c strand.c transfer.c workers.c)
+            scheduler.c services.c signals.c station.c strand.c transfer.c workers.c)

@@ -76,7 +76,8 @@ static bool read_arguments(int argc, char **argv, Request *request, Error *error
             valid &= option == 'b' && read_shape(optarg, request->ntid);
     request->kernel = argv[optind];
     return (valid && request->output && optind == argc - 1) ||
-           error_set(error, ERROR_SYSTEM, "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z] [--cpu NAME] < PTX");
+           error_set(error, ERROR_SYSTEM,
+                     "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z] [--cpu NAME] < PTX");
 }
 
 static bool verify(LLVMModuleRef module, const char *stage, Error *error)

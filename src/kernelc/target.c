@@ -51,7 +51,8 @@ bool target_create(const char *name, Target *target, Error *error)
 {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
-    const char *triple = LLVMGetDefaultTargetTriple(), *features = LLVMGetHostCPUFeatures(), *cpu = LLVMGetHostCPUName();
+    const char *triple = LLVMGetDefaultTargetTriple(), *features = LLVMGetHostCPUFeatures(),
+               *cpu = LLVMGetHostCPUName();
     const Kind *kind = kinds;
     while (!strstr(features, kind->needs))
         kind++;

@@ -24,8 +24,8 @@ static Val residue(const Tester *t, Val address, uint64_t bits)
     for (;;) {
         LLVMOpcode op = ir_opcode(address);
         bool sum = op == LLVMAdd || op == LLVMOr || op == LLVMXor;
-        bool resize = (op == LLVMZExt || op == LLVMSExt || op == LLVMTrunc) &&
-                      ir_bits(LLVMTypeOf(ir_operand(address, 0))) >= 8;
+        bool resize =
+            (op == LLVMZExt || op == LLVMSExt || op == LLVMTrunc) && ir_bits(LLVMTypeOf(ir_operand(address, 0))) >= 8;
         if (resize || ((sum || op == LLVMSub) && is_aligned(t, ir_operand(address, 1), bits)))
             address = ir_operand(address, 0);
         else if (sum && is_aligned(t, ir_operand(address, 0), bits))
@@ -47,8 +47,8 @@ static bool runs_whenever_entered(const Loop *loop, const CfgBlock *block)
 static const CfgBlock *hoist(const Tester *t, const CfgBlock *block, Val value)
 {
     for (const Loop *loop; (loop = block->loop); block = loop_preheader(loop))
-        if (!loop_preheader(loop) || loop_preheader(loop)->successors.count != 1 ||
-            loop_defines(t->cfg, loop, value) || !runs_whenever_entered(loop, block))
+        if (!loop_preheader(loop) || loop_preheader(loop)->successors.count != 1 || loop_defines(t->cfg, loop, value) ||
+            !runs_whenever_entered(loop, block))
             break;
     return block;
 }
@@ -81,7 +81,8 @@ static void test_access(Tester *t, const CfgBlock *block, Val access, bool share
         return;
     ir_before(u, place == block ? access : LLVMGetBasicBlockTerminator(place->bb));
     value = ir_to_integer(u, value, u->i64);
-    ir_mark(u, MARKER_ALIGNED, VALS(value, ir_int(u->i64, (int64_t)bits), share ? value : ir_to_integer(u, address, u->i64)));
+    ir_mark(u, MARKER_ALIGNED,
+            VALS(value, ir_int(u->i64, (int64_t)bits), share ? value : ir_to_integer(u, address, u->i64)));
 }
 
 void test_alignment(Unit *u, Val function, bool share)

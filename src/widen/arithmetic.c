@@ -11,7 +11,10 @@ static Ty element_of(Val value)
 }
 
 static Val unary(Unit *u, const char *name, Val x) { return ir_intrinsic(u, name, TYS(LLVMTypeOf(x)), VALS(x)); }
-static Val binary(Unit *u, const char *name, Val x, Val y) { return ir_intrinsic(u, name, TYS(LLVMTypeOf(x)), VALS(x, y)); }
+static Val binary(Unit *u, const char *name, Val x, Val y)
+{
+    return ir_intrinsic(u, name, TYS(LLVMTypeOf(x)), VALS(x, y));
+}
 static Val fused(Unit *u, Val x, Val y, Val z) { return ir_intrinsic(u, "fma", TYS(LLVMTypeOf(x)), VALS(x, y, z)); }
 static Val real_like(Val like, double value) { return ir_splat_real(LLVMTypeOf(like), value); }
 
@@ -58,7 +61,8 @@ Val arithmetic_update(Unit *u, Val atomic, Val old, Val operand)
             return flush(u, ir_binary(u, LLVMFAdd, flush(u, old), flush(u, operand)));
         return ir_binary(u, LLVMFAdd, old, operand);
     case LLVMAtomicRMWBinOpUIncWrap:
-        return ir_select(u, ir_compare(u, LLVMIntUGE, old, operand), LLVMConstNull(LLVMTypeOf(old)), ir_add_int(u, old, 1));
+        return ir_select(u, ir_compare(u, LLVMIntUGE, old, operand), LLVMConstNull(LLVMTypeOf(old)),
+                         ir_add_int(u, old, 1));
     case LLVMAtomicRMWBinOpUDecWrap: {
         Val less = ir_add_int(u, old, -1);
         return ir_select(u, ir_compare(u, LLVMIntUGE, less, operand), operand, less);

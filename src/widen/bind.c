@@ -13,13 +13,14 @@ static unsigned metadata_kind(const Unit *u, const char *name)
 
 Val bind_aliasing(Unit *u, Val access, Space space)
 {
-    static const char *const classes[] = {[SPACE_GLOBAL] = "global", [SPACE_SHARED] = "shared", [SPACE_FRAME] = "frame",
-                                          [SPACE_READ_ONLY] = "read-only"};
+    static const char *const classes[] = {
+        [SPACE_GLOBAL] = "global", [SPACE_SHARED] = "shared", [SPACE_FRAME] = "frame", [SPACE_READ_ONLY] = "read-only"};
     if ((space == SPACE_CONSTANT || space == SPACE_READ_ONLY) && ir_opcode(access) == LLVMLoad)
         LLVMSetMetadata(access, metadata_kind(u, "invariant.load"), LLVMMDNodeInContext(u->context, NULL, 0));
     if (!classes[space])
         return access;
-    Val zero = ir_int(u->i64, 0), root = LLVMMDNodeInContext(u->context, VALS(LLVMMDStringInContext(u->context, "space", 5)));
+    Val zero = ir_int(u->i64, 0),
+        root = LLVMMDNodeInContext(u->context, VALS(LLVMMDStringInContext(u->context, "space", 5)));
     Val name = LLVMMDStringInContext(u->context, classes[space], (unsigned)strlen(classes[space]));
     Val class = LLVMMDNodeInContext(u->context, VALS(name, root, zero));
     LLVMSetMetadata(access, metadata_kind(u, "tbaa"), LLVMMDNodeInContext(u->context, VALS(class, class, zero)));
@@ -67,7 +68,8 @@ static Val frame_pointer(Unit *u, const Place *place, size_t offset, Ty type)
 static void fault(Unit *u, const Place *place, Val kind, Val address)
 {
     Val thread = place->thread ? place->thread : LLVMConstNull(u->ptr);
-    Val call = bind_call_service(u, place, offsetof(Services, fault), u->none, VALS(place->block, thread, kind, address));
+    Val call =
+        bind_call_service(u, place, offsetof(Services, fault), u->none, VALS(place->block, thread, kind, address));
     LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                              LLVMCreateEnumAttribute(u->context, LLVMGetEnumAttributeKindForName("noreturn", 8), 0));
 }
@@ -92,7 +94,8 @@ static void record_wait(Unit *u, const Place *place, Val suspend)
 
 static Val bind_marker(Unit *u, const Place *place, Val call, int marker)
 {
-    size_t dimension = marker == MARKER_TID || marker == MARKER_NTID ? LLVMConstIntGetZExtValue(ir_operand(call, 0)) : 0;
+    size_t dimension =
+        marker == MARKER_TID || marker == MARKER_NTID ? LLVMConstIntGetZExtValue(ir_operand(call, 0)) : 0;
     switch (marker) {
     case MARKER_BLOCK: return ir_to_integer(u, place->block, u->i64);
     case MARKER_TID: return field(u, u->i32, place->thread, offsetof(Thread, tid) + 4 * dimension);
@@ -137,7 +140,8 @@ static void bind_flushing_atomic(Unit *u, Val atomic, Val pointer)
     ir_jump_into(u, retry);
     Val seen = LLVMBuildPhi(u->b, integer, ""), old = ir_bitcast(u, seen, type);
     Val updated = ir_bitcast(u, arithmetic_update(u, atomic, old, ir_operand(atomic, 1)), integer);
-    Val swap = LLVMBuildAtomicCmpXchg(u->b, pointer, seen, updated, LLVMGetOrdering(atomic), LLVMAtomicOrderingMonotonic, false);
+    Val swap = LLVMBuildAtomicCmpXchg(u->b, pointer, seen, updated, LLVMGetOrdering(atomic),
+                                      LLVMAtomicOrderingMonotonic, false);
     ir_add_incoming(seen, first, before);
     ir_add_incoming(seen, LLVMBuildExtractValue(u->b, swap, 0, ""), retry);
     ir_branch(u, LLVMBuildExtractValue(u->b, swap, 1, ""), rest, retry, ODDS_LIKELY);
@@ -153,8 +157,9 @@ static void bind_access(Unit *u, const Place *place, Val access)
         pointer = frame_pointer(u, place, LLVMConstIntGetZExtValue(address) * WARP_SIZE,
                                 LLVMTypeOf(op == LLVMLoad ? access : ir_operand(access, 0)));
     else
-        pointer = bind_pointer(u, place, space, LLVMTypeOf(address) == LLVMTypeOf(ir_pointer(access))
-                                                    ? ir_to_integer(u, address, u->i64) : address);
+        pointer = bind_pointer(u, place, space,
+                               LLVMTypeOf(address) == LLVMTypeOf(ir_pointer(access)) ? ir_to_integer(u, address, u->i64)
+                                                                                     : address);
 
     bool atomic = op == LLVMAtomicRMW || op == LLVMAtomicCmpXchg;
     if (atomic && space == SPACE_SHARED) {

@@ -17,7 +17,10 @@ uint64_t known_zeros(const KnownBits *known, Val value)
     return zeros ? *zeros : above(value);
 }
 
-static uint64_t zeros_above(uint64_t largest) { return largest ? ~low_bits(64 - (unsigned)__builtin_clzll(largest)) : ~0ull; }
+static uint64_t zeros_above(uint64_t largest)
+{
+    return largest ? ~low_bits(64 - (unsigned)__builtin_clzll(largest)) : ~0ull;
+}
 static unsigned trailing(uint64_t zeros) { return ~zeros ? (unsigned)__builtin_ctzll(~zeros) : 64; }
 
 static uint64_t phi_zeros(const KnownBits *known, Val phi)

@@ -24,7 +24,8 @@ struct Loop {
 };
 
 typedef struct {
-    CfgBlocks blocks; /* The reachable ones, in program order: forward edges go forward, and a loop precedes its exits. */
+    CfgBlocks
+        blocks; /* The reachable ones, in program order: forward edges go forward, and a loop precedes its exits. */
     ARRAY(Loop *) loops; /* Inner before outer. */
     Map by_bb;
     uint32_t stamp;

@@ -1,4 +1,5 @@
-/* Splits the kernel's blocks at its wait points, and gives a slot in the frame to each value that is live across one. */
+/* Splits the kernel's blocks at its wait points, and gives a slot in the frame to each value that is live across one.
+ */
 #include "widen/cut.h"
 
 #include "widen/passes.h"
@@ -11,9 +12,9 @@ enum {
 static WaitKind kind_of(Val wait)
 {
     static const WaitKind kinds[MARKER_END] = {
-        [MARKER_YIELD] = WAIT_YIELD,     [MARKER_POLL] = WAIT_POLL,           [MARKER_BARRIER] = WAIT_BARRIER,
-        [MARKER_ARRIVE] = WAIT_ARRIVE,   [MARKER_SYNC_WARP] = WAIT_SYNC_WARP, [MARKER_ACTIVE_MASK] = WAIT_ACTIVE_MASK,
-        [MARKER_BALLOT] = WAIT_BALLOT,   [MARKER_SHUFFLE] = WAIT_SHUFFLE,     [MARKER_WARP_CALL] = WAIT_WARP_CALL,
+        [MARKER_YIELD] = WAIT_YIELD,   [MARKER_POLL] = WAIT_POLL,           [MARKER_BARRIER] = WAIT_BARRIER,
+        [MARKER_ARRIVE] = WAIT_ARRIVE, [MARKER_SYNC_WARP] = WAIT_SYNC_WARP, [MARKER_ACTIVE_MASK] = WAIT_ACTIVE_MASK,
+        [MARKER_BALLOT] = WAIT_BALLOT, [MARKER_SHUFFLE] = WAIT_SHUFFLE,     [MARKER_WARP_CALL] = WAIT_WARP_CALL,
     };
     return kinds[ir_marker(wait)];
 }

@@ -12,16 +12,16 @@ typedef LLVMBasicBlockRef Bb;
 typedef ARRAY(Val) Vals;
 
 /* The markers that widen/ adds to those of lower/. */
-#define OWN_MARKERS(X)                                                                                               \
-    X(POSITION, "position", PURE, "i")                                                                               \
-    X(FRAMES, "frames", PURE, "l")           /* The address of the thread's WarpFrames. */                           \
-    X(ALIGNED, "aligned", EFFECT, "vlll")    /* (value, low bits, address): faults if the value has one of them. */  \
-    X(POLL, "poll", WAITS, "vb")             /* (does the loop do much else?), on a polling loop's back edge. */     \
-    X(SUSPEND, "suspend", EFFECT, "viiiii")  /* (point, WaitKind, members, a, b), just before a piece returns. */    \
-    X(RESULT, "result", EFFECT, "i")         /* What the wait that the piece starts after gave. */                   \
-    X(CAN_PASS, "can_pass", EFFECT, "bi")    /* (members): whether all members that matter are active. */            \
-    X(KEEP_POLLING, "keep_polling", EFFECT, "bb") /* (as POLL): false once it is time to park. */                    \
-    X(LEAVE, "leave", EFFECT, "vb")          /* (condition): the lane will meet no further collective. */
+#define OWN_MARKERS(X)                                                                                             \
+    X(POSITION, "position", PURE, "i")                                                                             \
+    X(FRAMES, "frames", PURE, "l")          /* The address of the thread's WarpFrames. */                          \
+    X(ALIGNED, "aligned", EFFECT, "vlll")   /* (value, low bits, address): faults if the value has one of them. */ \
+    X(POLL, "poll", WAITS, "vb")            /* (does the loop do much else?), on a polling loop's back edge. */    \
+    X(SUSPEND, "suspend", EFFECT, "viiiii") /* (point, WaitKind, members, a, b), just before a piece returns. */   \
+    X(RESULT, "result", EFFECT, "i")        /* What the wait that the piece starts after gave. */                  \
+    X(CAN_PASS, "can_pass", EFFECT, "bi")   /* (members): whether all members that matter are active. */           \
+    X(KEEP_POLLING, "keep_polling", EFFECT, "bb") /* (as POLL): false once it is time to park. */                  \
+    X(LEAVE, "leave", EFFECT, "vb")               /* (condition): the lane will meet no further collective. */
 
 #define X(id, name, class, type) MARKER_##id,
 enum { MARKER_BEFORE_OWN = MARKER_NONE, OWN_MARKERS(X) MARKER_END };

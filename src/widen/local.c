@@ -29,7 +29,8 @@ static Val interleaved_address(Unit *u, Val offset, unsigned size, int64_t word)
 
 static unsigned access_size(const Unit *u, Val access)
 {
-    return ir_size(u, LLVMTypeOf(ir_opcode(access) == LLVMLoad ? access : ir_operand(access, !ir_pointer_index(access))));
+    return ir_size(u,
+                   LLVMTypeOf(ir_opcode(access) == LLVMLoad ? access : ir_operand(access, !ir_pointer_index(access))));
 }
 
 void place_local_memory(Unit *u, bool may_interleave)
@@ -68,7 +69,8 @@ uint32_t place_allocas(Unit *u, Val kernel, uint32_t offset)
             if (ir_opcode(inst) != LLVMAlloca)
                 continue;
             uint64_t count = LLVMConstIntGetZExtValue(ir_operand(inst, 0));
-            uint32_t size = (uint32_t)round_up(count * ir_size(u, LLVMGetAllocatedType(inst)), MAX(LLVMGetAlignment(inst), 4));
+            uint32_t size =
+                (uint32_t)round_up(count * ir_size(u, LLVMGetAllocatedType(inst)), MAX(LLVMGetAlignment(inst), 4));
             ir_before(u, inst);
             Val in_warp = ir_add_int(u, ir_resize(u, lane_times(u, size), u->i64), (int64_t)offset * WARP_SIZE);
             Val address = ir_binary(u, LLVMAdd, ir_mark(u, MARKER_FRAMES, NULL, 0), in_warp);

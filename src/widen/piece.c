@@ -218,8 +218,9 @@ static void suspend(Copier *c, uint32_t number, WaitKind kind, Val members, Val 
 {
     Unit *u = c->u;
     Val unused = LLVMGetPoison(u->i32);
-    ir_mark(u, MARKER_SUSPEND,
-            VALS(ir_int(u->i32, number), ir_int(u->i32, kind), members ? members : unused, a ? a : unused, b ? b : unused));
+    ir_mark(
+        u, MARKER_SUSPEND,
+        VALS(ir_int(u->i32, number), ir_int(u->i32, kind), members ? members : unused, a ? a : unused, b ? b : unused));
     LLVMBuildRetVoid(u->b);
 }
 
@@ -326,7 +327,8 @@ static Val copy_reached_blocks(Copier *c)
             const CfgBlock *from = cfg_block(cfg, LLVMGetIncomingBlock(*phi, i));
             if (from && c->blocks[from->order]) {
                 ir_before(c->u, LLVMGetBasicBlockTerminator(c->blocks[from->order]));
-                ir_add_incoming(map_get(&c->copies, *phi), use(c, LLVMGetIncomingValue(*phi, i)), c->blocks[from->order]);
+                ir_add_incoming(map_get(&c->copies, *phi), use(c, LLVMGetIncomingValue(*phi, i)),
+                                c->blocks[from->order]);
             }
         }
     return c->function;

@@ -100,7 +100,8 @@ typedef struct {
     bool polls, heavy;
 } BackEdge;
 
-/* A loop that has wait points of its own yields at its back edge, so that lanes that skipped one do not lap the rest. */
+/* A loop that has wait points of its own yields at its back edge, so that lanes that skipped one do not lap the rest.
+ */
 static bool needs_wait(const Search *s, BackEdge *edge)
 {
     bool observing = false, reconverges = false;

@@ -10,7 +10,7 @@
 #define SIMPLIFY "instsimplify,early-cse,simplifycfg,adce"
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define FINISH_THREAD "sroa,early-cse," COMBINE ",simplifycfg,loop-mssa(licm),adce"
-#define FINISH_BLOCK                                                                                       \
+#define FINISH_BLOCK                                                                                            \
     "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),loop(loop-unroll-full)," \
     "early-cse<memssa>," COMBINE ",simplifycfg,adce"
 
@@ -83,8 +83,8 @@ static bool calls_out(Val kernel)
     return false;
 }
 
-bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info, char note[WIDEN_NOTE_SIZE],
-                  Error *error)
+bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info,
+                  char note[WIDEN_NOTE_SIZE], Error *error)
 {
     static Unit unit;
     Unit *u = &unit;
@@ -108,7 +108,8 @@ bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *nt
     info->waits = cut->points.count > 1;
     info->reads_threads = run_thread || calls_out(kernel);
     if (vector.function)
-        snprintf(note, WIDEN_NOTE_SIZE, "vector form, width %u%s: %s", vector.width, vector.can_park ? ", can park" : "", vector.note);
+        snprintf(note, WIDEN_NOTE_SIZE, "vector form, width %u%s: %s", vector.width,
+                 vector.can_park ? ", can park" : "", vector.note);
     else
         snprintf(note, WIDEN_NOTE_SIZE, "thread form: %s", vector.note);
 

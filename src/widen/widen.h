@@ -24,5 +24,5 @@ typedef struct {
 /* Replaces THREAD_ENTRY (abi/markers.h) with the functions RUN_BLOCK_SYMBOL, RUN_THREAD_SYMBOL or both, ready for code
  * generation. `ntid` is the block's shape, or NULL for the thread form alone. Fills in the fields of `info` that
  * describe those functions, and `note`. */
-bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info, char note[WIDEN_NOTE_SIZE],
-                  Error *error);
+bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info,
+                  char note[WIDEN_NOTE_SIZE], Error *error);
