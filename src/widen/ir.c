@@ -345,12 +345,25 @@ Counter ir_count_begin(Unit *u, uint32_t count)
     return counter;
 }
 
-void ir_count_end(Unit *u, Counter counter)
+void ir_forbid_unrolling(Unit *u, Val back_edge)
+{
+    const char *name = "llvm.loop.unroll.disable";
+    LLVMMetadataRef word = LLVMMDStringInContext2(u->context, name, strlen(name));
+    LLVMMetadataRef itself = LLVMTemporaryMDNode(u->context, NULL, 0);
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(u->context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(u->context, &word, 1)}, 2);
+    LLVMMetadataReplaceAllUsesWith(itself, loop);
+    LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(u->context, "llvm.loop", strlen("llvm.loop")),
+                    LLVMMetadataAsValue(u->context, loop));
+}
+
+void ir_count_end(Unit *u, Counter counter, bool may_unroll)
 {
     Val next = ir_add_int(u, counter.index, 1);
     Bb after = ir_new_block(u);
     ir_add_incoming(counter.index, next, LLVMGetInsertBlock(u->b));
-    ir_branch(u, ir_compare(u, LLVMIntULT, next, counter.count), counter.body, after, ODDS_UNKNOWN);
+    Val branch = LLVMBuildCondBr(u->b, ir_compare(u, LLVMIntULT, next, counter.count), counter.body, after);
+    if (!may_unroll)
+        ir_forbid_unrolling(u, branch);
     ir_at_end(u, after);
 }
 

@@ -176,13 +176,15 @@ void ir_branch(Unit *u, Val condition, Bb yes, Bb no, Odds odds);
 Bb ir_if(Unit *u, Val condition, Odds odds);
 static inline void ir_end_if(Unit *u, Bb after) { ir_jump_into(u, after); }
 
+void ir_forbid_unrolling(Unit *u, Val back_edge);
+
 /* A loop over `index` from 0 up to `count`, which is at least 1. */
 typedef struct {
     Val index, count;
     Bb body;
 } Counter;
 Counter ir_count_begin(Unit *u, uint32_t count);
-void ir_count_end(Unit *u, Counter counter);
+void ir_count_end(Unit *u, Counter counter, bool may_unroll);
 
 /* ---- Editing ---- */
 
