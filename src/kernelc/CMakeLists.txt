@@ -1,5 +1,2 @@
-if(NOT TARGET heddle_lower OR NOT TARGET heddle_ptx)
-    return()
-endif()
 heddle_program(heddle-kernelc libexec main.c object.c target.c)
 target_link_libraries(heddle-kernelc PRIVATE heddle_lower heddle_widen heddle_ptx)

@@ -103,8 +103,11 @@ static bool compile(const Request *request, Error *error)
         return false;
 
     char note[WIDEN_NOTE_SIZE];
-    KernelInfo info = {
-        .note = note, .local_size = needs.local_size, .uses_stack = needs.uses_stack, .shared_size = needs.shared_size};
+    KernelInfo info = {.note = note,
+                       .local_size = needs.local_size,
+                       .uses_stack = needs.uses_stack,
+                       .flushes_subnormals = needs.flushes_subnormals,
+                       .shared_size = needs.shared_size};
     if (!widen_kernel(module, &target, request->ntid[0] ? request->ntid : NULL, &info, note, error) ||
         !verify(module, "widening", error))
         return false;

@@ -55,7 +55,7 @@ Val bind_pointer(Unit *u, const Place *place, Space space, Val address)
 Val bind_call_service(Unit *u, const Place *place, size_t offset, Ty result, Val *arguments, size_t count)
 {
     Val services = field(u, u->ptr, place->block, offsetof(Block, services));
-    return ir_call(u, result, field(u, u->ptr, services, offset), arguments, count);
+    return ir_call_pointer(u, result, field(u, u->ptr, services, offset), arguments, count);
 }
 
 static Val frame_pointer(Unit *u, const Place *place, size_t offset, Ty type)

@@ -23,7 +23,8 @@ static Vec and_each(Gang *g, Val members, Val bits)
 
 static void emit_ballot(Gang *g, Val marker)
 {
-    Val members = ir_operand(marker, 0), votes = mask_bits(g, mask_and(g, g->mask, gang_vector(g, ir_operand(marker, 1))));
+    Val members = ir_operand(marker, 0),
+        votes = mask_bits(g, mask_and(g, g->mask, gang_vector(g, ir_operand(marker, 1))));
     if (shape_is_uniform(gang_shape(g, marker)))
         define_scalar(g, marker, ir_binary(g->u, LLVMAnd, gang_lane(g, members, 0), votes));
     else
@@ -68,9 +69,10 @@ static void emit_shuffle(Gang *g, Val marker)
     Val source = ir_operand(marker, 2), array = NULL;
     if (shape_is_uniform(gang_shape(g, marker))) {
         Val lane = gang_lane(g, source, 0);
-        define_scalar(g, marker, LLVMIsConstant(lane)
-                                     ? LLVMBuildExtractElement(u->b, vector_concat(u, values, g->chunks), lane, "")
-                                     : pick(g, lanes_spill(g, values), lane));
+        define_scalar(g, marker,
+                      LLVMIsConstant(lane)
+                          ? LLVMBuildExtractElement(u->b, vector_concat(u, values, g->chunks), lane, "")
+                          : pick(g, lanes_spill(g, values), lane));
         return;
     }
     Vec lanes = gang_vector(g, source), result = gang_new_vec(g);
@@ -94,15 +96,15 @@ static void emit_warp_call(Gang *g, Val marker)
     Val members = ir_operand(marker, 0), routine = ir_operand(marker, 1), active = mask_bits(g, g->mask);
     Val words = ir_offset(u, gang_frames(g), offsetof(WarpFrames, words));
     if (shape_is_uniform(gang_shape(g, members))) {
-        ir_call(u, u->none, routine, VALS(words, active));
+        ir_call_pointer(u, u->none, routine, VALS(words, active));
         return;
     }
     Val array = lanes_spill(g, gang_vector(g, members));
     LaneLoop loop = lanes_begin(g);
     Val group = ir_binary(u, LLVMAnd, lanes_get(g, array, u->i32, loop.lane), active);
     Val earlier = ir_binary(u, LLVMAnd, group, LLVMBuildNot(u->b, loop.rest, ""));
-    Bb after = ir_if(u, ir_compare_int(u, LLVMIntEQ, earlier, 0), ODDS_UNKNOWN);
-    ir_call(u, u->none, routine, VALS(words, group));
+    Bb after = ir_begin_if(u, ir_compare_int(u, LLVMIntEQ, earlier, 0), ODDS_UNKNOWN);
+    ir_call_pointer(u, u->none, routine, VALS(words, group));
     ir_end_if(u, after);
     lanes_end(g, loop);
 }
@@ -128,12 +130,14 @@ static Val keep_polling(Gang *g, bool heavy)
     ir_store(u, pollers, tally->pollers);
     ir_store(u, spins, tally->spins);
 
-    Bb after = ir_if(u, ir_compare_int(u, LLVMIntEQ, ir_binary_int(u, LLVMAnd, spins, heavy ? 63 : 3), 0), ODDS_UNLIKELY);
+    Bb after = ir_begin_if(u, ir_compare_int(u, LLVMIntEQ, ir_binary_int(u, LLVMAnd, spins, heavy ? 63 : 3), 0),
+                           ODDS_UNLIKELY);
     bind_call_service(u, &g->place, offsetof(Services, relax), u->none, VALS(g->place.block, spins));
     ir_end_if(u, after);
 
     Val cooperative = ir_compare_int(u, LLVMIntNE, ir_block_field(u, u->i64, offsetof(Block, grid_workspace)), 0);
-    Val patience = ir_select(u, cooperative, ir_int(u->i32, LONG_PATIENCE), ir_int(u->i32, heavy ? LONG_PATIENCE : PATIENCE));
+    Val patience =
+        ir_select(u, cooperative, ir_int(u->i32, LONG_PATIENCE), ir_int(u->i32, heavy ? LONG_PATIENCE : PATIENCE));
     return ir_compare(u, LLVMIntULT, spins, patience);
 }
 

@@ -262,7 +262,7 @@ static void emit_masked(Gang *g, const Node *node, Vec mask, bool may_be_all)
     Unit *u = g->u;
     Bb after = ir_new_block(u);
     if (may_be_all && deserves_copy(g, node)) {
-        Bb fewer = ir_if(u, mask_all(g, mask), ODDS_UNKNOWN);
+        Bb fewer = ir_begin_if(u, mask_all(g, mask), ODDS_UNKNOWN);
         emit_node(g, node, NULL);
         LLVMBuildBr(u->b, after);
         ir_at_end(u, fewer);
@@ -290,7 +290,7 @@ static void emit_node(Gang *g, const Node *node, Vec mask)
         if (arrival_at(child) == ARRIVAL_MASK) {
             emit_masked(g, child, read_vector(g, arrivals(g, child)), !mask);
         } else if (arrival_at(child) == ARRIVAL_FLAG) {
-            Bb after = ir_if(u, ir_read(u, arrivals(g, child)[0]), ODDS_UNKNOWN);
+            Bb after = ir_begin_if(u, ir_read(u, arrivals(g, child)[0]), ODDS_UNKNOWN);
             emit_node(g, child, mask);
             ir_end_if(u, after);
         } else {

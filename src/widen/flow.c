@@ -28,7 +28,10 @@ static bool is_simple(const Loop *loop)
     return true;
 }
 
-static Graph *graph_of(const Flow *flow, const Loop *loop) { return loop ? flow_node(flow, loop->header)->graph : flow->top; }
+static Graph *graph_of(const Flow *flow, const Loop *loop)
+{
+    return loop ? flow_node(flow, loop->header)->graph : flow->top;
+}
 
 static void add_block(Unit *u, Flow *flow, const CfgBlock *block)
 {

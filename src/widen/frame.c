@@ -5,7 +5,8 @@ Val gang_frames(Gang *g)
 {
     Unit *u = g->u;
     Val frames = ir_from_integer(u, ir_block_field(u, u->i64, offsetof(Block, frames)), u->ptr);
-    Val warp = ir_resize(u, g->width < WARP_SIZE ? ir_binary_int(u, LLVMAnd, g->position, -WARP_SIZE) : g->position, u->i64);
+    Val warp =
+        ir_resize(u, g->width < WARP_SIZE ? ir_binary_int(u, LLVMAnd, g->position, -WARP_SIZE) : g->position, u->i64);
     return ir_index(u, u->i8, frames, ir_binary_int(u, LLVMMul, warp, g->regions->cut->frame_size));
 }
 
@@ -30,7 +31,8 @@ static Vec load_row(Gang *g, size_t offset, Ty type)
     Val frames = gang_frames(g);
     Vec row = gang_new_vec(g);
     for (unsigned c = 0; c < g->chunks; c++)
-        row[c] = as_frame_access(g, ir_load(g->u, gang_chunk(g, type), item_pointer(g, frames, offset, type, c * g->lanes)));
+        row[c] =
+            as_frame_access(g, ir_load(g->u, gang_chunk(g, type), item_pointer(g, frames, offset, type, c * g->lanes)));
     return row;
 }
 
@@ -70,7 +72,8 @@ void emit_frame_access(Gang *g, Val access)
 
     if (ir_opcode(access) == LLVMStore) {
         Val value = ir_operand(access, 0);
-        const Point *stop = region_stop(regions, LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(ir_block_of(access))));
+        const Point *stop =
+            region_stop(regions, LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(ir_block_of(access))));
         if (in_register && regions->by_point[stop->number])
             ir_store(u, gang_lane(g, value, 0), g->tally.new_slots[slot->index]);
         /* Where nothing can park, the lanes that are not active at a barrier have exited. */
@@ -108,7 +111,8 @@ void emit_suspend(Gang *g, Val marker)
             if (!LLVMIsUndef(ir_operand(marker, i)))
                 gang_set_frame_field(g, i * sizeof(uint32_t[WARP_SIZE]), gang_vector(g, ir_operand(marker, i)));
         Val others = ir_read(u, tally->next);
-        Val agreed = ir_binary(u, LLVMOr, ir_compare_int(u, LLVMIntEQ, others, 0), ir_compare(u, LLVMIntEQ, others, next));
+        Val agreed =
+            ir_binary(u, LLVMOr, ir_compare_int(u, LLVMIntEQ, others, 0), ir_compare(u, LLVMIntEQ, others, next));
         next = ir_select(u, agreed, next, ir_int(u->i32, NEXT_PARK));
     }
     ir_store(u, next, tally->next);

@@ -16,7 +16,9 @@ Val gang_lane(Gang *g, Val value, unsigned lane)
 {
     Ty type = gang_element(g, LLVMTypeOf(value));
     if (!ir_opcode(value))
-        return type == LLVMTypeOf(value) ? value : LLVMConstPtrToInt(value, type);
+        return type == LLVMTypeOf(value) || (LLVMIsAFunction(value) && LLVMGetIntrinsicID(value))
+                   ? value
+                   : LLVMConstPtrToInt(value, type);
     Shape shape = gang_shape(g, value);
     if (shape_is_constant(shape))
         return ir_int(type, shape.offsets[lane]);
@@ -151,7 +153,10 @@ Vec mask_blend(Gang *g, Vec mask, Vec active, Vec inactive)
 }
 
 /* By a select, as the condition may be poison in the other lanes. */
-Vec mask_and(Gang *g, Vec mask, Vec condition) { return mask_blend(g, mask, condition, gang_splat(g, ir_int(g->u->i1, 0))); }
+Vec mask_and(Gang *g, Vec mask, Vec condition)
+{
+    return mask_blend(g, mask, condition, gang_splat(g, ir_int(g->u->i1, 0)));
+}
 
 Vec mask_not(Gang *g, Vec condition)
 {
@@ -165,10 +170,14 @@ static Val fold_chunks(Gang *g, LLVMOpcode op, const Val *chunks, unsigned count
 {
     if (count == 1)
         return chunks[0];
-    return ir_binary(g->u, op, fold_chunks(g, op, chunks, count / 2), fold_chunks(g, op, chunks + count / 2, count / 2));
+    return ir_binary(g->u, op, fold_chunks(g, op, chunks, count / 2),
+                     fold_chunks(g, op, chunks + count / 2, count / 2));
 }
 
-static Val chunk_bits(Gang *g, Val chunk) { return ir_bitcast(g->u, chunk, LLVMIntTypeInContext(g->u->context, g->lanes)); }
+static Val chunk_bits(Gang *g, Val chunk)
+{
+    return ir_bitcast(g->u, chunk, LLVMIntTypeInContext(g->u->context, g->lanes));
+}
 
 Val mask_any(Gang *g, Vec mask)
 {

@@ -20,8 +20,8 @@ typedef struct Wide {
 
 /* Variables that last for a phase, in which every gang runs one region, or for one gang's turn. */
 typedef struct {
-    Val next;              /* The point that the block goes on from; 0 if it has finished, or NEXT_PARK. */
-    Val votes, last_votes; /* For the barrier ahead, and the one behind. */
+    Val next;               /* The point that the block goes on from; 0 if it has finished, or NEXT_PARK. */
+    Val votes, last_votes;  /* For the barrier ahead, and the one behind. */
     Val *slots, *new_slots; /* By index, for those that are kept in registers. */
     Val alive;              /* The gang's lanes that stopped and did not exit. */
     Val gone;               /* Its lanes that matter to no collective any more. */

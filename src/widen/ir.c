@@ -254,7 +254,7 @@ Val ir_mark(Unit *u, int marker, Val *arguments, size_t count)
         ir_set_attribute(u, function, "willreturn", pure);
         ir_set_attribute(u, function, "speculatable", pure);
     }
-    return ir_call(u, result, function, arguments, count);
+    return ir_call_pointer(u, result, function, arguments, count);
 }
 
 Val ir_intrinsic(Unit *u, const char *name, Ty *overloads, size_t overload_count, Val *arguments, size_t count)
@@ -266,7 +266,7 @@ Val ir_intrinsic(Unit *u, const char *name, Ty *overloads, size_t overload_count
     return LLVMBuildCall2(u->b, LLVMGlobalGetValueType(function), function, arguments, (unsigned)count, "");
 }
 
-Val ir_call(Unit *u, Ty result, Val callee, Val *arguments, size_t count)
+Val ir_call_pointer(Unit *u, Ty result, Val callee, Val *arguments, size_t count)
 {
     Ty *parameters = NEW_ARRAY(&u->arena, Ty, count);
     for (size_t i = 0; i < count; i++)
@@ -328,7 +328,7 @@ void ir_branch(Unit *u, Val condition, Bb yes, Bb no, Odds odds)
                     LLVMMDNodeInContext(u->context, weights, COUNT_OF(weights)));
 }
 
-Bb ir_if(Unit *u, Val condition, Odds odds)
+Bb ir_begin_if(Unit *u, Val condition, Odds odds)
 {
     Bb then = ir_new_block(u), after = ir_new_block(u);
     ir_branch(u, condition, then, after, odds);
@@ -350,7 +350,8 @@ void ir_forbid_unrolling(Unit *u, Val back_edge)
     const char *name = "llvm.loop.unroll.disable";
     LLVMMetadataRef word = LLVMMDStringInContext2(u->context, name, strlen(name));
     LLVMMetadataRef itself = LLVMTemporaryMDNode(u->context, NULL, 0);
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(u->context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(u->context, &word, 1)}, 2);
+    LLVMMetadataRef loop =
+        LLVMMDNodeInContext2(u->context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(u->context, &word, 1)}, 2);
     LLVMMetadataReplaceAllUsesWith(itself, loop);
     LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(u->context, "llvm.loop", strlen("llvm.loop")),
                     LLVMMetadataAsValue(u->context, loop));

@@ -154,7 +154,7 @@ Val ir_block_field(Unit *u, Ty type, size_t offset);
 
 Val ir_mark(Unit *u, int marker, Val *arguments, size_t count);
 Val ir_intrinsic(Unit *u, const char *name, Ty *overloads, size_t overload_count, Val *arguments, size_t count);
-Val ir_call(Unit *u, Ty result, Val callee, Val *arguments, size_t count);
+Val ir_call_pointer(Unit *u, Ty result, Val callee, Val *arguments, size_t count);
 
 /* A copy of the instruction, with the same operands. */
 Val ir_clone(Unit *u, Val inst);
@@ -172,8 +172,8 @@ void ir_jump_into(Unit *u, Bb block);
 typedef enum { ODDS_UNKNOWN, ODDS_LIKELY, ODDS_UNLIKELY } Odds;
 void ir_branch(Unit *u, Val condition, Bb yes, Bb no, Odds odds);
 
-/* Code that runs only if the condition holds. ir_end_if takes what ir_if returned. */
-Bb ir_if(Unit *u, Val condition, Odds odds);
+/* Code that runs only if the condition holds. ir_end_if takes what ir_begin_if returned. */
+Bb ir_begin_if(Unit *u, Val condition, Odds odds);
 static inline void ir_end_if(Unit *u, Bb after) { ir_jump_into(u, after); }
 
 void ir_forbid_unrolling(Unit *u, Val back_edge);

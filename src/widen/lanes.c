@@ -34,10 +34,14 @@ void lanes_put(Gang *g, Val array, Val lane, Val value)
 {
     Unit *u = g->u;
     value = to_stored(u, value);
-    LLVMSetAlignment(ir_store(u, value, ir_index(u, LLVMTypeOf(value), array, lane)), MIN(ir_size(u, LLVMTypeOf(value)), 64));
+    LLVMSetAlignment(ir_store(u, value, ir_index(u, LLVMTypeOf(value), array, lane)),
+                     MIN(ir_size(u, LLVMTypeOf(value)), 64));
 }
 
-Val lanes_get(Gang *g, Val array, Ty element, Val lane) { return load_stored(g->u, gang_element(g, element), array, lane); }
+Val lanes_get(Gang *g, Val array, Ty element, Val lane)
+{
+    return load_stored(g->u, gang_element(g, element), array, lane);
+}
 
 Val lanes_spill(Gang *g, Vec vector)
 {
@@ -90,9 +94,10 @@ Val lanes_copy(Gang *g, Val inst, const Val *operands)
     for (unsigned i = 0; i < ir_operand_count(inst); i++) {
         Val old = ir_operand(inst, i);
         if (ir_opcode(old))
-            LLVMSetOperand(copy, i, ir_has_kind(LLVMTypeOf(old), LLVMPointerTypeKind)
-                                        ? ir_from_integer(u, operands[i], LLVMTypeOf(old))
-                                        : operands[i]);
+            LLVMSetOperand(copy, i,
+                           ir_has_kind(LLVMTypeOf(old), LLVMPointerTypeKind)
+                               ? ir_from_integer(u, operands[i], LLVMTypeOf(old))
+                               : operands[i]);
     }
     LLVMInstructionSetDebugLoc(copy, NULL);
     LLVMInsertIntoBuilder(u->b, copy);
@@ -118,7 +123,8 @@ static void run_lane(Gang *g, const LaneWork *work, Val lane)
     Val *operands = NEW_ARRAY(&g->u->arena, Val, ir_operand_count(work->inst));
     for (unsigned i = 0; i < ir_operand_count(work->inst); i++) {
         Val operand = lanes_operand(g, work->inst, i);
-        operands[i] = work->arrays[i] ? lanes_get(g, work->arrays[i], LLVMTypeOf(operand), lane) : gang_lane(g, operand, 0);
+        operands[i] =
+            work->arrays[i] ? lanes_get(g, work->arrays[i], LLVMTypeOf(operand), lane) : gang_lane(g, operand, 0);
     }
     Val result = lanes_copy(g, work->inst, operands);
     bool has_fields = ir_has_kind(LLVMTypeOf(result), LLVMStructTypeKind);

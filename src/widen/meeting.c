@@ -63,7 +63,8 @@ static bool may_lack_lanes(Meeting *m, const Node *node)
         return false;
     char *verdict = map_get(&m->verdicts, node);
     if (!verdict) {
-        bool lacks = may_lack_lanes(m, node->dominator ? node->dominator : node->graph->owner) || leaves_lanes_behind(m, node);
+        bool lacks =
+            may_lack_lanes(m, node->dominator ? node->dominator : node->graph->owner) || leaves_lanes_behind(m, node);
         map_put(&m->regions->u->arena, &m->verdicts, node, verdict = lacks ? &yes : &no);
     }
     return verdict == &yes;

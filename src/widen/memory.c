@@ -64,8 +64,8 @@ static bool try_adding(Group *group, Val access, int64_t reach)
 {
     Unit *u = group->g->u;
     int64_t own = 0, offset = 0;
-    if (ir_opcode(access) != ir_opcode(group->members[0]) || ir_space(access) != group->space || ir_is_ordered(access) ||
-        ir_size(u, accessed_type(group->g, access)) != group->size ||
+    if (ir_opcode(access) != ir_opcode(group->members[0]) || ir_space(access) != group->space ||
+        ir_is_ordered(access) || ir_size(u, accessed_type(group->g, access)) != group->size ||
         ir_strip_offset(ir_address(u, access), &offset) != ir_strip_offset(group->address, &own))
         return false;
     offset = (int64_t)((uint64_t)offset - (uint64_t)own);
@@ -294,10 +294,12 @@ static Indexed decompose(const Group *group)
         LLVMOpcode op = ir_opcode(index);
         if (op == LLVMAdd && (is_uniform(g, ir_operand(index, 0)) || is_uniform(g, ir_operand(index, 1)))) {
             unsigned term = is_uniform(g, ir_operand(index, 1));
-            base = ir_binary(u, LLVMAdd, base, ir_binary_int(u, LLVMMul, gang_lane(g, ir_operand(index, term), 0), indexed.scale));
+            base = ir_binary(u, LLVMAdd, base,
+                             ir_binary_int(u, LLVMMul, gang_lane(g, ir_operand(index, term), 0), indexed.scale));
             indexed.index = ir_operand(index, !term);
-        } else if ((op == LLVMMul || op == LLVMShl) && indexed.scale == 1 && ir_constant(ir_operand(index, 1), &constant) &&
-                   constant > 0 && constant < (op == LLVMShl ? 16 : 1 << 16)) {
+        } else if ((op == LLVMMul || op == LLVMShl) && indexed.scale == 1 &&
+                   ir_constant(ir_operand(index, 1), &constant) && constant > 0 &&
+                   constant < (op == LLVMShl ? 16 : 1 << 16)) {
             indexed.scale = op == LLVMShl ? 1 << constant : constant;
             indexed.index = ir_operand(index, 0);
         } else {
@@ -362,8 +364,8 @@ static void move_anywhere(Group *group)
     for (unsigned f = 0; f < group->count; f++) {
         Vec loaded = gang_new_vec(g);
         for (unsigned c = 0; c < g->chunks; c++)
-            loaded[c] = masked_access(group, group->stores ? "masked.scatter" : "masked.gather", gang_chunk(g, group->type),
-                                      group->stores ? group->values[f][c] : NULL,
+            loaded[c] = masked_access(group, group->stores ? "masked.scatter" : "masked.gather",
+                                      gang_chunk(g, group->type), group->stores ? group->values[f][c] : NULL,
                                       indexed_pointer(u, &indexed, indices[c], group->offsets[f]), mask[c]);
         if (!group->stores)
             group->values[f] = loaded;
@@ -528,13 +530,21 @@ void emit_access(Gang *g, Val access, Map *done)
             (stores ? store_once : load_parts)(g, access);
             return;
         }
-        if (type == u->i1 || ir_size(u, type) > 8 || LLVMGetOrdering(access) == LLVMAtomicOrderingSequentiallyConsistent) {
+        if (type == u->i1 || ir_size(u, type) > 8 ||
+            LLVMGetOrdering(access) == LLVMAtomicOrderingSequentiallyConsistent) {
             lanes_run(g, access);
             return;
         }
         group = NEW(&u->arena, Group);
-        *group = (Group){.g = g, .members = {access}, .count = 1, .stores = stores, .space = ir_space(access), .type = type,
-                         .size = ir_size(u, type), .address = address, .shape = gang_shape(g, address)};
+        *group = (Group){.g = g,
+                         .members = {access},
+                         .count = 1,
+                         .stores = stores,
+                         .space = ir_space(access),
+                         .type = type,
+                         .size = ir_size(u, type),
+                         .address = address,
+                         .shape = gang_shape(g, address)};
         find_fields(group, done);
         for (unsigned f = 0; f < group->count; f++)
             map_put(&u->arena, done, group->members[f], group);
@@ -560,8 +570,9 @@ void emit_alignment_test(Gang *g, Val marker)
     }
     Vec values = gang_vector(g, value), odd = gang_splat(g, ir_resize(u, bits, u->i32));
     for (unsigned c = 0; c < g->chunks; c++)
-        odd[c] = ir_compare_int(u, LLVMIntNE, ir_binary(u, LLVMAnd, ir_resize(u, values[c], LLVMTypeOf(odd[c])), odd[c]), 0);
-    Bb after = ir_if(u, mask_any(g, mask_and(g, g->mask, odd)), ODDS_UNLIKELY);
+        odd[c] =
+            ir_compare_int(u, LLVMIntNE, ir_binary(u, LLVMAnd, ir_resize(u, values[c], LLVMTypeOf(odd[c])), odd[c]), 0);
+    Bb after = ir_begin_if(u, mask_any(g, mask_and(g, g->mask, odd)), ODDS_UNLIKELY);
     ir_mark(u, MARKER_FAULT, VALS(ir_int(u->i32, FAULT_MISALIGNED), ir_int(u->i64, 0)));
     ir_end_if(u, after);
 }

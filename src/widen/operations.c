@@ -7,14 +7,45 @@ static const struct {
     enum { ON_RESULT, ON_OPERAND, ON_BOTH } overload;
     bool last_is_flag;
 } intrinsics[] = {
-    {"abs", ON_RESULT, true},  {"ctlz", ON_RESULT, true}, {"cttz", ON_RESULT, true}, {"is.fpclass", ON_OPERAND, true},
-    {"scmp", ON_BOTH, false},  {"ucmp", ON_BOTH, false},
+    {"abs", ON_RESULT, true},
+    {"ctlz", ON_RESULT, true},
+    {"cttz", ON_RESULT, true},
+    {"is.fpclass", ON_OPERAND, true},
+    {"scmp", ON_BOTH, false},
+    {"ucmp", ON_BOTH, false},
 #define PLAIN(name) {name, ON_RESULT, false}
-    PLAIN("bitreverse"), PLAIN("bswap"), PLAIN("canonicalize"), PLAIN("ceil"), PLAIN("copysign"), PLAIN("ctpop"),
-    PLAIN("fabs"), PLAIN("floor"), PLAIN("fma"), PLAIN("fmuladd"), PLAIN("fshl"), PLAIN("fshr"), PLAIN("maximum"),
-    PLAIN("maximumnum"), PLAIN("maxnum"), PLAIN("minimum"), PLAIN("minimumnum"), PLAIN("minnum"), PLAIN("nearbyint"),
-    PLAIN("rint"), PLAIN("round"), PLAIN("roundeven"), PLAIN("sadd.sat"), PLAIN("smax"), PLAIN("smin"), PLAIN("sqrt"),
-    PLAIN("ssub.sat"), PLAIN("trunc"), PLAIN("uadd.sat"), PLAIN("umax"), PLAIN("umin"), PLAIN("usub.sat"),
+    PLAIN("bitreverse"),
+    PLAIN("bswap"),
+    PLAIN("canonicalize"),
+    PLAIN("ceil"),
+    PLAIN("copysign"),
+    PLAIN("ctpop"),
+    PLAIN("fabs"),
+    PLAIN("floor"),
+    PLAIN("fma"),
+    PLAIN("fmuladd"),
+    PLAIN("fshl"),
+    PLAIN("fshr"),
+    PLAIN("maximum"),
+    PLAIN("maximumnum"),
+    PLAIN("maxnum"),
+    PLAIN("minimum"),
+    PLAIN("minimumnum"),
+    PLAIN("minnum"),
+    PLAIN("nearbyint"),
+    PLAIN("rint"),
+    PLAIN("round"),
+    PLAIN("roundeven"),
+    PLAIN("sadd.sat"),
+    PLAIN("smax"),
+    PLAIN("smin"),
+    PLAIN("sqrt"),
+    PLAIN("ssub.sat"),
+    PLAIN("trunc"),
+    PLAIN("uadd.sat"),
+    PLAIN("umax"),
+    PLAIN("umin"),
+    PLAIN("usub.sat"),
 #undef PLAIN
 };
 
@@ -153,7 +184,8 @@ static Val guard_of(Gang *g, Val inst)
         int64_t steps[MAX_GANG];
         for (unsigned i = 0; i < shape.span; i++)
             steps[i] = shape_step(shape, first + i, shape.span);
-        guard = gang_both(g, guard, emit_fits(g, gang_lane(g, narrow, first), steps, shape.span, ir_opcode(inst) == LLVMSExt));
+        guard = gang_both(g, guard,
+                          emit_fits(g, gang_lane(g, narrow, first), steps, shape.span, ir_opcode(inst) == LLVMSExt));
     }
     return guard ? guard : ir_int(g->u->i1, true);
 }
@@ -191,7 +223,8 @@ void emit_operation(Gang *g, Val inst)
 
     Wide *wide = gang_define(g, inst);
     for (unsigned lane = 0; lane < g->width; lane += shape.span)
-        wide->parts[lane / shape.span] = ir_marker(inst) == MARKER_POSITION ? g->position : operation_on_part(g, inst, lane);
+        wide->parts[lane / shape.span] =
+            ir_marker(inst) == MARKER_POSITION ? g->position : operation_on_part(g, inst, lane);
     if (shape.grade == GRADE_GUARDED)
         wide->guard = guard_of(g, inst);
     else if (shape.span < g->lanes) /* Cheaper than putting small parts together. LLVM drops the form that is unused. */

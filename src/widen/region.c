@@ -4,7 +4,7 @@
 
 enum { SIZE_LIMIT = 400000 }; /* Instructions in all regions. Barriers under conditions make regions overlap. */
 
-#define NORMALIZE                                                                                  \
+#define NORMALIZE                                                                              \
     "sroa,instsimplify,early-cse,simplifycfg,adce,lower-switch,fix-irreducible,loop-simplify," \
     "unify-loop-exits,loop-simplify,lcssa"
 
@@ -15,7 +15,10 @@ const Point *region_stop(const Regions *regions, Val inst)
     return &regions->cut->points.items[LLVMConstIntGetZExtValue(ir_operand(inst, 0))];
 }
 
-static bool is_taken(const Slot *slot, const Point *point) { return slot->points[point->number / 64] >> point->number % 64 & 1; }
+static bool is_taken(const Slot *slot, const Point *point)
+{
+    return slot->points[point->number / 64] >> point->number % 64 & 1;
+}
 
 static const Slot *slot_of(const Regions *r, Val inst)
 {
@@ -63,7 +66,8 @@ static bool analyse_block(Regions *r, const Region *region, const CfgBlock *bloc
         if (ir_opcode(inst) == LLVMPHI)
             changed |= analyse_phi(r, region, block, inst);
         else if (ir_opcode(inst) == LLVMBr && block->successors.count == 2)
-            changed |= flow_set_branch(flow_node(region->flow, block), shape_of(r->shapes, LLVMGetCondition(inst)).level);
+            changed |=
+                flow_set_branch(flow_node(region->flow, block), shape_of(r->shapes, LLVMGetCondition(inst)).level);
         else if (!ir_has_kind(LLVMTypeOf(inst), LLVMVoidTypeKind))
             shape_record(r->shapes, inst, slot ? region->slots[slot->index] : shape_infer(r->shapes, inst));
     }

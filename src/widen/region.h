@@ -37,7 +37,8 @@ const Point *region_stop(const Regions *regions, Val inst);
 
 /* ---- meeting.c ---- */
 
-/* Makes a point test wherever lanes that matter to its collective may be elsewhere. Returns whether it changed a rule. */
+/* Makes a point test wherever lanes that matter to its collective may be elsewhere. Returns whether it changed a rule.
+ */
 bool meeting_add_tests(Regions *regions, const Region *region);
 
 /* ---- width.c ---- */

@@ -61,7 +61,8 @@ static Shape finish(Shapes *s, Draft *d)
     else if (!numeric && (d->span < s->width || d->grade != GRADE_EXACT))
         d->span = 1, d->grade = GRADE_EXACT;
     for (unsigned lane = 0; lane < s->width; lane++)
-        d->offsets[lane] = (uint64_t)sign_extend(d->span > 1 ? d->offsets[lane] : d->offsets[lane] & low_bits(d->known), d->bits);
+        d->offsets[lane] =
+            (uint64_t)sign_extend(d->span > 1 ? d->offsets[lane] : d->offsets[lane] & low_bits(d->known), d->bits);
 
     bool uniform = d->grade == GRADE_EXACT && agreeing_span(s, d->offsets, d->span, 0, d->bits) == s->width;
     Level level = uniform ? MIN(d->level, LEVEL_GANG) : LEVEL_LANE;
@@ -84,7 +85,10 @@ Shapes *shapes_create(Unit *u, unsigned width)
 }
 
 Shape shape_varying(Shapes *s, Ty type) { return flat(s, tracked_bits(type), 1, GRADE_EXACT, LEVEL_LANE, 0); }
-Shape shape_uniform(Shapes *s, Ty type, Level level) { return flat(s, tracked_bits(type), s->width, GRADE_EXACT, level, 0); }
+Shape shape_uniform(Shapes *s, Ty type, Level level)
+{
+    return flat(s, tracked_bits(type), s->width, GRADE_EXACT, level, 0);
+}
 
 void shape_record(Shapes *s, Val value, Shape shape)
 {
