@@ -16,3 +16,5 @@
 #include "textures.h"
 #include "threads.h"
 #include "warp.h"
+
+#include "../cuda_device_runtime_api.h"

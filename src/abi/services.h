@@ -28,4 +28,7 @@ struct Services {
     void *(*malloc)(const Thread *thread, uint64_t size);
     void *(*aligned_malloc)(const Thread *thread, uint64_t size, uint64_t align);
     void (*free)(const Thread *thread, void *memory);
+    /* A DeviceCall of abi/device_runtime.h, with DEVICE_CALL_WORDS words. */
+    uint64_t (*device_runtime)(const Thread *thread, uint32_t call, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
+                               uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 };

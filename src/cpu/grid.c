@@ -30,6 +30,7 @@ static void note_parking(const Code *code, CodeHabits *habits, bool parked)
 static bool run_block(Station *station, const KernelInfo *info, bool prefer_threads)
 {
     station->last_spins = UINT32_MAX;
+    station->relaxes = 0;
     station->in_block = true;
     if (info->flushes_subnormals)
         fiber_flush_subnormals(true);

@@ -8,6 +8,7 @@
 enum {
     /* After this long, what a block waits for may be a block or a grid that has not begun. */
     PATIENCE_NANOSECONDS = 100000,
+    PATIENCE_CALLS = 512, /* For a wait that does not look like one, as its loop has barriers. */
     RETRACE_NANOSECONDS = 50000000,
 };
 
@@ -45,7 +46,7 @@ static void relax(const Block *block, uint32_t spins)
     if (spins <= station->last_spins)
         station->waiting_since = now;
     station->last_spins = spins;
-    bool overdue = now - station->waiting_since > PATIENCE_NANOSECONDS;
+    bool overdue = now - station->waiting_since > PATIENCE_NANOSECONDS || ++station->relaxes % PATIENCE_CALLS == 0;
     if (overdue) {
         station->waiting_since = now;
         sched_yield(); /* It may also be a thread that wants this core. */
@@ -100,6 +101,13 @@ static void release(const Thread *thread, void *memory)
              (Fault){FAULT_ADDRESS, (uintptr_t)memory, CALLER, .cause = "free of what malloc did not give"});
 }
 
+static uint64_t call_runtime(const Thread *thread, uint32_t call, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+                             uint64_t e, uint64_t f, uint64_t g, uint64_t h, uint64_t i, uint64_t j)
+{
+    Grid *grid = ((Station *)thread->block->owner)->grid;
+    return grid->runtime(grid, thread, call, (const uint64_t[DEVICE_CALL_WORDS]){a, b, c, d, e, f, g, h, i, j});
+}
+
 const Services station_services = {
     .fault = fault,
     .relax = relax,
@@ -109,4 +117,5 @@ const Services station_services = {
     .malloc = allocate,
     .aligned_malloc = allocate_aligned,
     .free = release,
+    .device_runtime = call_runtime,
 };

@@ -14,7 +14,7 @@ typedef struct {
     Fault fault, first_fault;
     bool retracing; /* The block is running again only to show which thread faults. */
 
-    uint32_t last_spins;
+    uint32_t last_spins, relaxes;
     uint64_t waiting_since;
     Text line; /* Of printf. */
 

@@ -1,4 +1,5 @@
 /* The functions that a module may call without defining them. */
+#include "abi/device_runtime.h"
 #include "lower/function.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@ typedef struct Import Import;
 struct Import {
     const char *name;
     void (*lower)(Lowering *l, const PtxInst *call, const Import *import);
-    size_t service;        /* An offset in Services. */
+    size_t service;        /* An offset in Services, or a DeviceCall. */
     const char *signature; /* As PTX calls it, in the letters of abi/markers.h. */
 };
 
@@ -30,13 +31,34 @@ static void fail_assertion(Lowering *l, const PtxInst *call, const Import *impor
     ir_fault(l, FAULT_ASSERT);
 }
 
-static const Import imports[] = {
-    {"vprintf", forward, offsetof(Services, vprintf), "ill"},
-    {"__assertfail", fail_assertion, offsetof(Services, assert_fail), "vllil"},
-    {"malloc", forward, offsetof(Services, malloc), "ll"},
-    {"__cuda_syscall_aligned_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
-    {"__nv_aligned_device_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
-    {"free", forward, offsetof(Services, free), "vl"},
+static void call_runtime(Lowering *l, const PtxInst *call, const Import *import)
+{
+    Value words[1 + DEVICE_CALL_WORDS] = {const32(l, (uint32_t)import->service)};
+    unsigned count = 1, index = 0;
+    for (const char *letter = import->signature + 1; *letter; letter++, index++) {
+        unsigned members = *letter <= '9' ? (unsigned)(*letter++ - '0') : 1;
+        Type type = letter_type(l, *letter);
+        for (unsigned i = 0; i < members; i++)
+            words[count++] = ir_resize(l, call_argument(l, call, index, i * type_bits(type) / 8, type), l->i64, false);
+    }
+    while (count < COUNT_OF(words))
+        words[count++] = const64(l, 0);
+    Value result = call_service(l, offsetof(Services, device_runtime), l->i64, words, count);
+    set_call_result(l, call, ir_resize(l, result, letter_type(l, import->signature[0]), false));
+}
+
+static const Import imports[] = {{"vprintf", forward, offsetof(Services, vprintf), "ill"},
+                                 {"__assertfail", fail_assertion, offsetof(Services, assert_fail), "vllil"},
+                                 {"malloc", forward, offsetof(Services, malloc), "ll"},
+                                 {"__cuda_syscall_aligned_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
+                                 {"__nv_aligned_device_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
+                                 {"free", forward, offsetof(Services, free), "vl"},
+/* With per-thread streams a block's threads share one all the same, which only adds order. */
+#define X(name, type)                                                                                       \
+    {"cuda" #name, call_runtime, CALL_##name, type}, {"__cudaCDP2" #name, call_runtime, CALL_##name, type}, \
+        {"__cudaCDP2" #name "_ptsz", call_runtime, CALL_##name, type},
+                                 DEVICE_CALLS(X)
+#undef X
 };
 
 static const Import *find_import(const PtxSymbol *function)

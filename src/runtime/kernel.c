@@ -1,4 +1,5 @@
 /* What a kernel needs and allows, and libraries of kernels that a program loads itself. */
+#include "abi/attributes.h"
 #include "runtime/launch.h"
 #include "runtime/registry.h"
 
@@ -15,24 +16,7 @@ static Result get_attributes(struct cudaFuncAttributes *attributes, CUfunction f
     TRY(require(attributes));
     for (int i = 0; i < CU_FUNC_ATTRIBUTE_MAX; i++)
         TRY(cuFuncGetAttribute(&values[i], (CUfunction_attribute)i, function));
-    *attributes = (struct cudaFuncAttributes){
-        .sharedSizeBytes = values[CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES],
-        .constSizeBytes = values[CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES],
-        .localSizeBytes = values[CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES],
-        .maxThreadsPerBlock = values[CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK],
-        .numRegs = values[CU_FUNC_ATTRIBUTE_NUM_REGS],
-        .ptxVersion = values[CU_FUNC_ATTRIBUTE_PTX_VERSION],
-        .binaryVersion = values[CU_FUNC_ATTRIBUTE_BINARY_VERSION],
-        .cacheModeCA = values[CU_FUNC_ATTRIBUTE_CACHE_MODE_CA],
-        .maxDynamicSharedSizeBytes = values[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES],
-        .preferredShmemCarveout = values[CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT],
-        .clusterDimMustBeSet = values[CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET],
-        .requiredClusterWidth = values[CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH],
-        .requiredClusterHeight = values[CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT],
-        .requiredClusterDepth = values[CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH],
-        .clusterSchedulingPolicyPreference = values[CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE],
-        .nonPortableClusterSizeAllowed = values[CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED],
-    };
+    *attributes = attributes_from(values);
     return cudaSuccess;
 }
 
