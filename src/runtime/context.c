@@ -30,13 +30,21 @@ static Result primary_is_active(int device, int *active)
     return cuDevicePrimaryCtxGetState(device, &flags, active);
 }
 
+/* After one of these, not even a reset gives the process its device back. */
+static bool is_kernel_fault(Result result)
+{
+    return result == cudaErrorIllegalAddress || result == cudaErrorLaunchTimeout || result == cudaErrorAssert ||
+           (result >= cudaErrorHardwareStackError && result <= cudaErrorLaunchFailure);
+}
+
 Result context_primary(int device, CUcontext *context)
 {
     int active = 0;
     TRY(primary_is_active(device, &active));
     *context = primaries[device];
     if (!*context || !active) {
-        TRY(cuDevicePrimaryCtxRetain(context, device));
+        Result result = cuDevicePrimaryCtxRetain(context, device);
+        TRY(is_kernel_fault(result) ? cudaErrorDevicesUnavailable : result);
         primaries[device] = *context;
     }
     return cudaSuccess;
@@ -194,8 +202,7 @@ CONTEXT_API(cudaProfilerStop, (void), cuProfilerStop())
 static Result enable_peer(int device, unsigned flags)
 {
     CUcontext peer;
-    TRY(device == context_device() ? cudaErrorInvalidDevice : context_primary(device, &peer));
-    return cuCtxEnablePeerAccess(peer, flags);
+    return context_primary(device, &peer) ?: (Result)cuCtxEnablePeerAccess(peer, flags);
 }
 
 static Result disable_peer(int device)

@@ -58,7 +58,12 @@ TRANSFER_API(cudaMemcpyFromSymbol,
 
 /* Boxes. */
 
-/* A place in an array, or else in linear memory. x counts bytes. */
+/* The width, and the x of both sides, count units of this many bytes. */
+typedef struct {
+    size_t width, height, depth, unit;
+} Box;
+
+/* A place in an array, or else in linear memory. */
 typedef struct {
     cudaArray_const_t array;
     const void *pointer;
@@ -72,28 +77,28 @@ static Side in_rows(const void *pointer, size_t pitch) { return (Side){.pointer 
 static bool is_empty(const CUDA_MEMCPY3D *copy) { return !copy->WidthInBytes || !copy->Height || !copy->Depth; }
 
 /* Checks a side, and fills in the sizes that a box of one row or one slice leaves open. */
-static Result settle(Side *side, struct cudaExtent box, enum cudaMemcpyKind kind, bool on_device, CUmemorytype *type)
+static Result settle(Side *side, Box box, enum cudaMemcpyKind kind, bool on_device, CUmemorytype *type)
 {
     if (side->array) {
         *type = CU_MEMORYTYPE_ARRAY;
         return on_device || kind == cudaMemcpyDefault ? cudaSuccess : cudaErrorInvalidMemcpyDirection;
     }
     *type = kind == cudaMemcpyDefault ? CU_MEMORYTYPE_UNIFIED : on_device ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
-    if ((box.height > 1 || box.depth > 1) && box.width > side->pitch)
+    bool one_slice = box.depth <= 1, one_row = one_slice && box.height <= 1;
+    if ((!one_row && box.width > side->pitch) || (!one_slice && box.height > side->height))
         return cudaErrorInvalidPitchValue;
-    if (box.depth > 1 && box.height > side->height)
-        return cudaErrorInvalidPitchValue;
-    if (box.height == 1 && box.depth == 1 && !side->y && !side->z)
-        side->pitch = MAX(side->pitch, side->x + box.width);
-    if (box.depth == 1 && !side->z)
+    if (one_row && !side->pitch)
+        side->pitch = (side->x + box.width) * box.unit;
+    if (one_slice && !side->z)
         side->height = MAX(side->height, side->y + box.height);
     return cudaSuccess;
 }
 
-static Result describe_box(Side to, Side from, struct cudaExtent box, enum cudaMemcpyKind kind, CUDA_MEMCPY3D *copy)
+static Result describe_box(Side to, Side from, Box box, enum cudaMemcpyKind kind, CUDA_MEMCPY3D *copy)
 {
     if ((unsigned)kind > cudaMemcpyDefault)
         return cudaErrorInvalidMemcpyDirection;
+    TRY(require((box.width | to.x | from.x) <= SIZE_MAX / box.unit));
     CUmemorytype to_type, from_type;
     TRY(settle(&to, box, kind, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice, &to_type));
     TRY(settle(&from, box, kind, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice, &from_type));
@@ -101,8 +106,8 @@ static Result describe_box(Side to, Side from, struct cudaExtent box, enum cudaM
     .end##MemoryType = type, .end##Array = (CUarray)side.array,                                         \
     .end##Host = type == CU_MEMORYTYPE_HOST ? (void *)side.pointer : NULL,                              \
     .end##Device = type == CU_MEMORYTYPE_HOST ? 0 : address_of(side.pointer), .end##Pitch = side.pitch, \
-    .end##Height = side.height, .end##XInBytes = side.x, .end##Y = side.y, .end##Z = side.z
-    *copy = (CUDA_MEMCPY3D){SIDE(dst, to, to_type), SIDE(src, from, from_type), .WidthInBytes = box.width,
+    .end##Height = side.height, .end##XInBytes = side.x * box.unit, .end##Y = side.y, .end##Z = side.z
+    *copy = (CUDA_MEMCPY3D){SIDE(dst, to, to_type), SIDE(src, from, from_type), .WidthInBytes = box.width * box.unit,
                             .Height = box.height, .Depth = box.depth};
 #undef SIDE
     return cudaSuccess;
@@ -116,7 +121,7 @@ static Result run(const CUDA_MEMCPY3D *copy, Order order)
 static Result copy_2d(Side to, Side from, size_t width, size_t height, enum cudaMemcpyKind kind, Order order)
 {
     CUDA_MEMCPY3D copy;
-    return describe_box(to, from, (struct cudaExtent){width, height, 1}, kind, &copy) ?: run(&copy, order);
+    return describe_box(to, from, (Box){width, height, 1, 1}, kind, &copy) ?: run(&copy, order);
 }
 
 TRANSFER_API(cudaMemcpy2D,
@@ -181,41 +186,30 @@ TRANSFER_API(cudaMemcpyFromArray,
              need_array(from) ?: copy_wrapping(in_rows(to, 0), in_array(from, x, y), bytes, kind, order))
 BLOCKING_API(cudaMemcpyArrayToArray, (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x, size_t from_y, size_t bytes, enum cudaMemcpyKind kind), need_array(to) ?: need_array(from) ?: copy_wrapping(in_array(to, to_x, to_y), in_array(from, from_x, from_y), bytes, kind, order))
 
-/* In three dimensions, x counts elements wherever an array is involved. */
+/* In three dimensions, the unit is an element if either side is an array. */
 
-typedef struct {
-    size_t to, from, extent;
-} Units;
-
-static Result find_units(cudaArray_const_t to, cudaArray_const_t from, Units *units)
+static Result find_unit(cudaArray_const_t to, cudaArray_const_t from, size_t *unit)
 {
-    size_t row;
-    *units = (Units){1, 1, 1};
-    if (to)
-        TRY(array_sizes(to, &units->to, &row));
-    if (from)
-        TRY(array_sizes(from, &units->from, &row));
-    units->extent = MAX(units->to, units->from);
-    return require(!to || !from || units->to == units->from);
+    size_t other = 0, row;
+    *unit = 1;
+    if (to || from)
+        TRY(array_sizes(to ? to : from, unit, &row));
+    return to && from ? array_sizes(from, &other, &row) ?: require(other == *unit) : cudaSuccess;
 }
 
-static Result side_of(cudaArray_const_t array, struct cudaPitchedPtr rows, struct cudaPos at, size_t unit, Side *side)
+static Side side_of(cudaArray_const_t array, struct cudaPitchedPtr rows, struct cudaPos at)
 {
-    *side = array ? (Side){.array = array} : (Side){.pointer = rows.ptr, .pitch = rows.pitch, .height = rows.ysize};
-    side->y = at.y;
-    side->z = at.z;
-    return require(!array != !rows.ptr && !__builtin_mul_overflow(at.x, unit, &side->x));
+    return array ? (Side){array, NULL, 0, 0, at.x, at.y, at.z}
+                 : (Side){NULL, rows.ptr, rows.pitch, rows.ysize, at.x, at.y, at.z};
 }
 
 Result copy_from_params(const struct cudaMemcpy3DParms *params, CUDA_MEMCPY3D *copy)
 {
-    Units units;
-    Side to, from;
-    TRY(require(params) ?: find_units(params->dstArray, params->srcArray, &units));
-    TRY(side_of(params->dstArray, params->dstPtr, params->dstPos, units.to, &to));
-    TRY(side_of(params->srcArray, params->srcPtr, params->srcPos, units.from, &from));
-    struct cudaExtent box = params->extent;
-    TRY(require(!__builtin_mul_overflow(box.width, units.extent, &box.width)));
+    TRY(require(params && !params->dstArray != !params->dstPtr.ptr && !params->srcArray != !params->srcPtr.ptr));
+    Box box = {params->extent.width, params->extent.height, params->extent.depth, 1};
+    TRY(find_unit(params->dstArray, params->srcArray, &box.unit));
+    Side to = side_of(params->dstArray, params->dstPtr, params->dstPos);
+    Side from = side_of(params->srcArray, params->srcPtr, params->srcPos);
     return describe_box(to, from, box, params->kind, copy);
 }
 
@@ -241,11 +235,11 @@ Result copy_to_params(const CUDA_MEMCPY3D *copy, struct cudaMemcpy3DParms *param
     SIDE(dst);
     SIDE(src);
 #undef SIDE
-    Units units;
-    TRY(find_units(params->dstArray, params->srcArray, &units));
-    params->dstPos = (struct cudaPos){copy->dstXInBytes / units.to, copy->dstY, copy->dstZ};
-    params->srcPos = (struct cudaPos){copy->srcXInBytes / units.from, copy->srcY, copy->srcZ};
-    params->extent = (struct cudaExtent){copy->WidthInBytes / units.extent, copy->Height, copy->Depth};
+    size_t unit;
+    TRY(find_unit(params->dstArray, params->srcArray, &unit));
+    params->dstPos = (struct cudaPos){copy->dstXInBytes / unit, copy->dstY, copy->dstZ};
+    params->srcPos = (struct cudaPos){copy->srcXInBytes / unit, copy->srcY, copy->srcZ};
+    params->extent = (struct cudaExtent){copy->WidthInBytes / unit, copy->Height, copy->Depth};
     return cudaSuccess;
 }
 

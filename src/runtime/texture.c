@@ -67,7 +67,7 @@ static Result check_sampling(const struct cudaResourceDesc *resource, const stru
     TRY(resource_format(resource, &format));
     bool integers = format.f == cudaChannelFormatKindSigned || format.f == cudaChannelFormatKindUnsigned;
     if (sampler->readMode == cudaReadModeNormalizedFloat)
-        return format.x == 32 ? cudaErrorInvalidNormSetting : cudaSuccess;
+        return format.x == 32 || format.f == cudaChannelFormatKindFloat ? cudaErrorInvalidNormSetting : cudaSuccess;
     return integers && sampler->filterMode == cudaFilterModeLinear ? cudaErrorInvalidFilterSetting : cudaSuccess;
 }
 
