@@ -180,7 +180,11 @@ static __inline__ cudaOccError cudaOccMaxActiveBlocksPerMultiprocessor(cudaOccRe
     __heddle_occ_limit(result, result->blockLimitWarps, OCC_LIMIT_WARPS);
     __heddle_occ_limit(result, result->blockLimitRegs, OCC_LIMIT_REGISTERS);
     __heddle_occ_limit(result, result->blockLimitSharedMem, OCC_LIMIT_SHARED_MEMORY);
-    __heddle_occ_limit(result, result->blockLimitBarriers, OCC_LIMIT_BARRIERS);
+    /* CUDA names barriers beside the other factors, even where they alone set the limit. */
+    if (result->blockLimitBarriers <= result->activeBlocksPerMultiprocessor) {
+        result->activeBlocksPerMultiprocessor = result->blockLimitBarriers;
+        result->limitingFactors |= OCC_LIMIT_BARRIERS;
+    }
     return CUDA_OCC_SUCCESS;
 }
 
