@@ -14,7 +14,7 @@ compile = cmake --build $(BUILD) --parallel $(JOBS)
 setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
-.PHONY: all setup demo test sanitize bench lint install package clean
+.PHONY: all setup demo test sanitize fuzz bench lint install package clean
 .NOTPARALLEL:
 
 all:
@@ -41,6 +41,11 @@ sanitize:
 	@$(setup) build test
 	@$(again) all BUILD=$(BUILD)-sanitize SETTINGS='-DBUILD_TESTING=ON -DHEDDLE_SANITIZE=address,undefined'
 	scripts/test-sanitized $(BUILD)-sanitize
+
+fuzz:
+	@$(setup) build test
+	@$(again) all SETTINGS=-DBUILD_TESTING=ON
+	@$(compile) --target fuzz
 
 bench:
 	@$(setup) build bench

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WORDS = 24 };
+enum { MAX_WORDS = 24, WIDE_VECTOR_TARGET = 100 /* For accesses of more than 128 bits. */ };
 
 typedef struct {
     const char *start;
@@ -52,6 +52,20 @@ static PtxOp find_opcode(const char *text)
 }
 
 /* ---- Modifiers ---- */
+
+/* A flag such as .sync may be given twice. */
+static void drop_repeats(Words *words)
+{
+    unsigned kept = 0;
+    bool seen[MOD_COUNT] = {0};
+    for (unsigned i = 0; i < words->count; i++) {
+        PtxMod mod = ptx_mod_named(words->items[i].start, words->items[i].length);
+        if (!mod || !seen[mod] || ptx_mod_group(mod) != GROUP_OTHER)
+            words->items[kept++] = words->items[i];
+        seen[mod] = true;
+    }
+    words->count = kept;
+}
 
 static bool is_optional(Word slot) { return slot.start[slot.length - 1] == '?' || is(slot, "*"); }
 
@@ -159,6 +173,8 @@ static void record_words(const Words *words, PtxInst *inst)
         else
             read_shape(*word, inst);
     }
+    if (inst->op != OP_mov && inst->vector * ptx_bits(inst->type) > 128)
+        inst->target = MAX(inst->target, WIDE_VECTOR_TARGET);
 }
 
 /* ---- Operands ---- */
@@ -267,6 +283,7 @@ bool mnemonic_decode(const char *text, Mnemonic *mnemonic, Error *error)
     if (op == OP_COUNT || !split(rest + (*rest == '.'), ".", &words) || text[strlen(text) - 1] == '.')
         return error_set(error, ERROR_INVALID, "unknown instruction '%s'", text);
 
+    drop_repeats(&words);
     Word missing = {0};
     for (const PtxForm *form = ptx_forms(op); form->modifiers; form++) {
         Match match = match_form(form, &words);
