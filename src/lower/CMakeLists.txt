@@ -1,5 +1,5 @@
 heddle_part(lower arithmetic.c atomic.c bits.c body.c call.c collective.c compare.c convert.c debug.c emit.c format.c
-            imports.c instructions.c integer.c lower.c mbarrier.c memory.c operand.c plan.c recursion.c routines.c
+            imports.c instructions.c integer.c lower.c matrix.c matrix_memory.c mbarrier.c memory.c operand.c plan.c recursion.c routines.c
             special.c subnormals.c texture.c video.c)
 target_link_libraries(heddle_lower PUBLIC heddle_ptx llvm)
 
@@ -21,6 +21,7 @@ routine_file(approximate ${ONE_LANE})
 routine_file(integer ${ONE_LANE})
 routine_file(rounding ${ONE_LANE})
 routine_file(texture -O1)
+routine_file(matrix -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
 routine_file(warp -O2)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/routines.bc)
