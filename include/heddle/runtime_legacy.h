@@ -1,6 +1,5 @@
-/* Functions and signatures that CUDA 13 dropped, in terms of those that it kept. */
+/* Functions and signatures that CUDA 13 dropped, in terms of those that it kept. It ends cuda_runtime_api.h. */
 #pragma once
-#include "../cuda_runtime_api.h"
 
 static __inline__ cudaError_t cudaThreadSynchronize(void) { return cudaDeviceSynchronize(); }
 static __inline__ cudaError_t cudaThreadExit(void) { return cudaDeviceReset(); }

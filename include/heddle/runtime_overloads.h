@@ -123,6 +123,43 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
     return ::cudaEventCreateWithFlags(event, flags);
 }
 
+/* Batches, of typed pointers; also with one set of attributes, or one location, for all. */
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *to, U *const *from, const size_t *sizes, size_t count,
+                                               cudaMemcpyAttributes *attributes, size_t *starts, size_t attribute_count,
+                                               cudaStream_t stream)
+{
+    return ::cudaMemcpyBatchAsync((void *const *)to, (const void *const *)from, sizes, count, attributes, starts,
+                                  attribute_count, stream);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *to, U *const *from, const size_t *sizes, size_t count,
+                                               cudaMemcpyAttributes attributes, cudaStream_t stream)
+{
+    size_t start = 0;
+    return cudaMemcpyBatchAsync(to, from, sizes, count, &attributes, &start, 1, stream);
+}
+
+#define __HEDDLE_PREFETCH_BATCH(name)                                                                     \
+    template <class T>                                                                                    \
+    static inline cudaError_t name(T **pointers, size_t *sizes, size_t count, cudaMemLocation *locations, \
+                                   size_t *starts, size_t location_count, unsigned long long flags,       \
+                                   cudaStream_t stream)                                                   \
+    {                                                                                                     \
+        return ::name((void **)pointers, sizes, count, locations, starts, location_count, flags, stream); \
+    }                                                                                                     \
+    template <class T>                                                                                    \
+    static inline cudaError_t name(T **pointers, size_t *sizes, size_t count, cudaMemLocation location,   \
+                                   unsigned long long flags, cudaStream_t stream)                         \
+    {                                                                                                     \
+        size_t start = 0;                                                                                 \
+        return name(pointers, sizes, count, &location, &start, 1, flags, stream);                         \
+    }
+__HEDDLE_PREFETCH_BATCH(cudaMemPrefetchBatchAsync)
+__HEDDLE_PREFETCH_BATCH(cudaMemDiscardAndPrefetchBatchAsync)
+#undef __HEDDLE_PREFETCH_BATCH
+
 #if __cplusplus >= 201103L
 /* Converts each argument to its parameter's type, as a call would. */
 template <class... Parameters, class... Arguments>

@@ -25,8 +25,8 @@ typedef struct Symbol {
     Module *module;
     enum SymbolKind { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED, SYMBOL_IMAGE } kind;
     const char *name;
-    void *host;      /* A launch stub, a variable's shadow, or the pointer through which a managed one is reached. */
-    CUkernel kernel; /* Once looked up. */
+    void *host; /* A launch stub, a variable's shadow, or the pointer through which a managed one is reached. */
+    _Atomic(CUkernel) kernel; /* Once looked up. */
 } Symbol;
 
 struct Module {
@@ -34,12 +34,16 @@ struct Module {
     const Wrapper *wrapper;
     Symbol *symbols;
     bool indexed, bound; /* Bound: the pointers to its managed variables are set. */
+
+    pthread_mutex_t loading; /* Guards the rest, and binding. */
     CUlibrary library;
     Result load_error;
 };
 
+/* Its lock is not held while code is loaded: the driver may then call dlopen, and so wait for a thread whose new
+ * library is registering itself. */
 static struct {
-    pthread_mutex_t lock; /* Guards the rest, and all modules. */
+    pthread_mutex_t lock; /* Guards the rest, and each module's list of symbols and flags. */
     Module *modules;
     Arena arena;
     Map index; /* From host addresses to symbols. It can be rebuilt from the modules at any time. */
@@ -64,7 +68,7 @@ static void note_exit(void) { exiting = true; }
 static void reset_lock(void) { pthread_mutex_init(&registry.lock, NULL); }
 __attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, reset_lock); }
 
-static Result load(Module *module)
+static Result load_locked(Module *module)
 {
     if (module->library || module->load_error)
         return module->load_error;
@@ -82,6 +86,14 @@ static Result load(Module *module)
     return result;
 }
 
+static Result load(Module *module)
+{
+    pthread_mutex_lock(&module->loading);
+    Result result = load_locked(module);
+    pthread_mutex_unlock(&module->loading);
+    return result;
+}
+
 /* Programs name a managed variable by its address, which is known only once the module is bound. */
 static Result index_module(Module *module)
 {
@@ -96,31 +108,37 @@ static Result index_module(Module *module)
     return cudaSuccess;
 }
 
+/* Gives NULL for an address that nothing has registered. */
 static Result find(const void *host, Symbol **symbol)
 {
-    *symbol = map_get(&registry.index, host);
-    for (Module *module = registry.modules; module && !*symbol; module = module->next) {
+    Result result = cudaSuccess;
+    lock();
+    *symbol = host ? map_get(&registry.index, host) : NULL;
+    for (Module *module = registry.modules; host && module && !*symbol && !result; module = module->next) {
         if (!module->indexed) {
-            TRY(index_module(module));
+            result = index_module(module);
             *symbol = map_get(&registry.index, host);
         }
     }
-    return cudaSuccess;
+    unlock();
+    return result;
 }
 
-/* Leaves the handle NULL if no kernel has this address. */
-static Result find_kernel(const void *host, CUkernel *handle)
+static Result find_kernel(const void *kernel, CUkernel *handle)
 {
     Symbol *symbol;
-    *handle = NULL;
-    TRY(find(host, &symbol));
-    if (!symbol || symbol->kind != SYMBOL_KERNEL)
-        return cudaSuccess;
-    if (!symbol->kernel) {
+    TRY(find(kernel, &symbol));
+    if (!symbol || symbol->kind != SYMBOL_KERNEL) {
+        /* The driver's handles lie on the heap; anything in a program's image is an ordinary function. */
+        Dl_info image;
+        *handle = (CUkernel)kernel;
+        return dladdr(kernel, &image) ? cudaErrorInvalidResourceHandle : cudaSuccess;
+    }
+    *handle = symbol->kernel;
+    if (!*handle) {
         TRY(load(symbol->module) ?: (Result)cuLibraryGetKernel(handle, symbol->module->library, symbol->name));
         symbol->kernel = *handle;
     }
-    *handle = symbol->kernel;
     return cudaSuccess;
 }
 
@@ -134,18 +152,7 @@ Result registry_kernel(const void *kernel, CUkernel *handle)
         *handle = slot->kernel;
         return cudaSuccess;
     }
-
-    lock();
-    Result result = find_kernel(kernel, handle);
-    unlock();
-    TRY(result);
-    if (!*handle) {
-        /* The driver's handles lie on the heap; anything else in a program's image is an ordinary function. */
-        Dl_info image;
-        if (dladdr(kernel, &image))
-            return cudaErrorInvalidResourceHandle;
-        *handle = (CUkernel)kernel;
-    }
+    TRY(find_kernel(kernel, handle));
     *slot = (struct RecentKernel){kernel, *handle, unloads_before};
     return cudaSuccess;
 }
@@ -183,9 +190,9 @@ const void *registry_host_function(CUfunction function)
     return host;
 }
 
+/* The module must be loaded. */
 static Result locate(const Symbol *symbol, CUdeviceptr *address, size_t *size)
 {
-    TRY(load(symbol->module));
     CUlibrary library = symbol->module->library;
     Result result = symbol->kind == SYMBOL_MANAGED ? cuLibraryGetManaged(address, size, library, symbol->name)
                                                    : cuLibraryGetGlobal(address, size, library, symbol->name);
@@ -194,28 +201,21 @@ static Result locate(const Symbol *symbol, CUdeviceptr *address, size_t *size)
 
 Result registry_variable(const void *host, CUdeviceptr *address, size_t *size)
 {
-    Symbol *symbol = NULL;
-    lock();
-    Result result = host ? find(host, &symbol) : cudaSuccess;
-    if (!result)
-        result = symbol && symbol->kind != SYMBOL_KERNEL ? locate(symbol, address, size) : cudaErrorInvalidSymbol;
-    unlock();
-    return result;
+    Symbol *symbol;
+    TRY(find(host, &symbol));
+    if (!symbol || symbol->kind == SYMBOL_KERNEL)
+        return cudaErrorInvalidSymbol;
+    return load(symbol->module) ?: locate(symbol, address, size);
 }
 
 Result registry_image(const void *host, CUmodule *module, const char **name)
 {
-    Symbol *symbol = NULL;
-    lock();
-    Result result = host ? find(host, &symbol) : cudaSuccess;
-    if (!result && symbol && symbol->kind == SYMBOL_IMAGE) {
-        *name = symbol->name;
-        result = load(symbol->module) ?: (Result)cuLibraryGetModule(module, symbol->module->library);
-    } else if (!result) {
-        result = cudaErrorInvalidSymbol;
-    }
-    unlock();
-    return result;
+    Symbol *symbol;
+    TRY(find(host, &symbol));
+    if (!symbol || symbol->kind != SYMBOL_IMAGE)
+        return cudaErrorInvalidSymbol;
+    *name = symbol->name;
+    return load(symbol->module) ?: (Result)cuLibraryGetModule(module, symbol->module->library);
 }
 
 static Result bind_managed(Module *module)
@@ -226,12 +226,14 @@ static Result bind_managed(Module *module)
         if (symbol->kind == SYMBOL_MANAGED) {
             CUdeviceptr address;
             size_t size;
-            TRY(locate(symbol, &address, &size));
+            TRY(load_locked(module) ?: locate(symbol, &address, &size));
             *(void **)symbol->host = pointer_to(address);
         }
     }
+    lock();
     module->bound = true;
     module->indexed = false;
+    unlock();
     return cudaSuccess;
 }
 
@@ -277,7 +279,7 @@ HEDDLE_API Module *__cudaRegisterFatBinary(const Wrapper *wrapper)
     Module *module = malloc(sizeof *module);
     if (module) {
         lock();
-        *module = (Module){.next = registry.modules, .wrapper = wrapper};
+        *module = (Module){.next = registry.modules, .wrapper = wrapper, .loading = PTHREAD_MUTEX_INITIALIZER};
         registry.modules = module;
         unlock();
     }
@@ -303,9 +305,9 @@ HEDDLE_API char __cudaInitModule(Module *module)
 {
     Result result = module ? context_enter() : cudaErrorMemoryAllocation;
     if (!result) {
-        lock();
+        pthread_mutex_lock(&module->loading);
         result = bind_managed(module);
-        unlock();
+        pthread_mutex_unlock(&module->loading);
     }
     return (char)(api_return(result) == cudaSuccess);
 }

@@ -27,9 +27,9 @@ def find_reference() -> Path | None:
     for folder in (os.environ.get("NVIDIA_TOOLKIT"), "/usr/local/cuda"):
         root = Path(folder or "/nonexistent")
         header = root / "include/cuda_runtime_api.h"
-        if header.exists() and not (root / "include/heddle").exists():
-            if re.search(r"define\s+CUDART_VERSION\s+130\d\d", header.read_text(errors="replace")):
-                return root
+        text = header.read_text(errors="replace") if header.exists() else ""
+        if re.search(r"define\s+CUDART_VERSION\s+130\d\d", text) and not (root / "include/heddle").exists():
+            return root
     return None
 
 
