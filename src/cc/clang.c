@@ -53,8 +53,8 @@ void pass_choose_host_flags(Job *job, Pass *pass)
             pass->is_quiet = true;
         else if (pass->is_host || left)
             args_add(job->arena, &pass->host_flags, *flag);
-        else if (equal(*flag, "-fopenmp"))
-            args_add(job->arena, &pass->host_flags, "-D_OPENMP=201511");
+        if (equal(*flag, "-fopenmp")) /* The version that gcc has. */
+            args_add(job->arena, &pass->host_flags, pass->is_host ? "-fopenmp-version=45" : "-D_OPENMP=201511");
     }
 }
 
@@ -182,7 +182,7 @@ static bool run_on_source(Job *job, Pass *pass, Args *command, const char *outpu
 {
     const char *rule = job_path(job, pass->stem, ".d");
     add_cuda_macros(job, command);
-    args_add(job->arena, command, "-include", "cuda_runtime.h");
+    args_add(job->arena, command, "-include", "cuda_runtime.h", "-isystem", job_toolkit_path(job, "include/heddle/clang"));
     add_toolkit_flags(job, command);
     depend_request(job, command, rule, pass->is_host && job->options->dependencies.without_system);
     args_add(job->arena, command, "-x", "cuda", pass->source, "-o", output);
@@ -206,9 +206,11 @@ static bool start_translation(Job *job, const Pass *pass, Args *command)
     args_add(job->arena, command, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
     if (pass->is_host)
         args_add(job->arena, command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null");
-    else
-        args_add(job->arena, command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
-                 job_toolkit_path(job, "nvvm/libdevice/libdevice.10.bc"));
+    const char *library = !pass->is_host                                ? "nvvm/libdevice/libdevice.10.bc"
+                          : args_contain(&pass->host_flags, "-fopenmp") ? "libexec/openmp.bc"
+                                                                        : NULL;
+    if (library)
+        args_add(job->arena, command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", job_toolkit_path(job, library));
     return true;
 }
 

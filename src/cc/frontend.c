@@ -45,10 +45,14 @@ bool frontend_preprocess(Job *job, Pass *pass, const char *output)
 /* Leaves `outcome` as it is if there is nothing to rewrite, for then clang's messages on the source itself are best. */
 static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outcome *outcome)
 {
+    const Dialect dialect = {job->arena, job->options->device_by_default, &job->log};
     pass->rewritten = job_path(job, pass->stem, ".ii");
-    if (!attempt(job, pass, clang_preprocess, pass->rewritten).ok)
+    Outcome preprocessing = attempt(job, pass, clang_preprocess, pass->rewritten);
+    if (!preprocessing.ok) {
+        *outcome = preprocessing;
         return true;
-    const char *plain = job_read(job, pass->rewritten, NULL), *text = plain ? dialect_rewrite(job->arena, plain) : NULL;
+    }
+    const char *plain = job_read(job, pass->rewritten, NULL), *text = plain ? dialect_rewrite(&dialect, plain) : NULL;
     if (!plain || (!text && !dialect_may_repair(outcome->messages)))
         return plain;
 
@@ -59,13 +63,15 @@ static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outco
         Outcome next = attempt(job, pass, clang_translate_rewritten, bitcode);
         if (text != plain || next.ok != outcome->ok)
             *outcome = next;
-        text = is_settled(next) ? NULL : dialect_repair(job->arena, text, next.messages, &job->log);
+        text = is_settled(next) ? NULL : dialect_repair(&dialect, text, next.messages);
     }
     return true;
 }
 
 bool frontend_translate(Job *job, Pass *pass, const char *bitcode)
 {
-    Outcome outcome = attempt(job, pass, clang_translate, bitcode);
+    Outcome outcome = {.messages = ""};
+    if (!job->options->device_by_default) /* That always takes a rewrite. */
+        outcome = attempt(job, pass, clang_translate, bitcode);
     return (is_settled(outcome) || translate_rewritten(job, pass, bitcode, &outcome)) && conclude(job, outcome);
 }

@@ -59,6 +59,7 @@ typedef struct {
     bool fast_math, flush_to_zero, precise_division, precise_root, fuse;
     bool per_thread_stream, no_warnings;
     bool is_runtime_compilation; /* By NVRTC. */
+    bool device_by_default;      /* NVRTC's: what has no qualifier is for the device. */
 
     struct {
         bool wanted, without_system, phony;

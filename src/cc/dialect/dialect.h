@@ -2,12 +2,17 @@
 #pragma once
 #include "cc/args.h"
 
-/* Rewrites the constructs that can be told from their tokens. NULL if there are none. */
-const char *dialect_rewrite(Arena *arena, const char *text);
+typedef struct {
+    Arena *arena;
+    bool device_by_default; /* What has no qualifier, outside system headers, is for the device. */
+    Text *warnings;         /* Of rewrites whose result may not do what the author meant. */
+} Dialect;
 
-/* Rewrites the constructs that `messages`, which are clang's on this very text, complain of. NULL if there are none.
- * Appends a warning to `warnings` where the result may not do what its author meant. */
-const char *dialect_repair(Arena *arena, const char *text, const char *messages, Text *warnings);
+/* Rewrites the constructs that can be told from their tokens. NULL if there are none. */
+const char *dialect_rewrite(const Dialect *dialect, const char *text);
+
+/* Rewrites the constructs that `messages`, which are clang's on this very text, complain of. NULL if there are none. */
+const char *dialect_repair(const Dialect *dialect, const char *text, const char *messages);
 
 /* Whether these messages, on any text, hold one that dialect_repair knows. */
 bool dialect_may_repair(const char *messages);

@@ -13,7 +13,7 @@ typedef struct {
     Tokens *tokens;
     Token *token; /* That the message points at. */
     Token *noted; /* That the rule's note points at. */
-    Text *warnings;
+    const Dialect *dialect;
 } Site;
 
 static Spaces spaces_of_function(Token *name)
@@ -70,7 +70,7 @@ static void trap_host_function(const Site *site)
     const Token *call = site->token;
     if (site->noted->is_system || qualified_start(site->noted)->edited)
         return;
-    text_format(site->warnings,
+    text_format(site->dialect->warnings,
                 "%s:%u: warning: a __host__ __device__ function calls the host function '%.*s'; a kernel that gets "
                 "there will stop with an error\n",
                 call->file, call->line, (int)site->noted->length, site->noted->text);
@@ -197,6 +197,13 @@ static void give_main_a_type(const Site *site)
         insert_once(site, "int ");
 }
 
+static void move_variable_to_device(const Site *site)
+{
+    Token *start = declaration_start(site->token);
+    if (site->dialect->device_by_default && !start->is_system && !start->edited)
+        token_prepend(site->tokens, start, "__attribute__((device)) ");
+}
+
 /* nvcc parses a template only when it is used, so device code may lack these. */
 static void insert_typename(const Site *site) { insert_once(site, "typename "); }
 static void insert_template(const Site *site) { insert_once(site, "template "); }
@@ -214,6 +221,7 @@ static const Rule rules[] = {
     {"error: redefinition of '", "previous definition is here", yield_to_program},
     {"error: typedef redefinition with different types", "previous definition is here", yield_to_program},
     {"initialization is not supported for __shared__ variables", NULL, skip_shared_constructor},
+    {"note: host variable declared here", NULL, move_variable_to_device},
     {"variable-sized object may not be initialized", NULL, fill_variable_array},
     {"note: jump bypasses variable initialization", NULL, assign_after_declaring},
     {"a type specifier is required for all declarations", NULL, give_main_a_type},
@@ -256,8 +264,9 @@ static Token *find_noted(const Tokens *tokens, const Args *lines, uint32_t after
     return NULL;
 }
 
-const char *dialect_repair(Arena *arena, const char *text, const char *messages, Text *warnings)
+const char *dialect_repair(const Dialect *dialect, const char *text, const char *messages)
 {
+    Arena *arena = dialect->arena;
     if (!dialect_may_repair(messages))
         return NULL;
     Args lines = {0};
@@ -271,7 +280,7 @@ const char *dialect_repair(Arena *arena, const char *text, const char *messages,
             if (!message_matches(line, rule->message))
                 continue;
             Site site = {&tokens, .noted = rule->note ? find_noted(&tokens, &lines, i, rule->note) : NULL,
-                         .warnings = warnings};
+                         .dialect = dialect};
             /* A header that is included twice has two tokens at each location. */
             while ((site.noted || !rule->note) && (site.token = find_token(&tokens, line, site.token)))
                 rule->repair(&site);

@@ -156,11 +156,24 @@ static void (*const rules[])(Tokens *tokens, Token *token) = {
     simplify_shared,      unqualify_defaulted,   qualify_texture_reference,
 };
 
-const char *dialect_rewrite(Arena *arena, const char *text)
+static void default_to_device(Tokens *tokens)
 {
-    Tokens tokens = tokens_read(arena, text);
+    bool is_on = false;
+    for_each_token (token, tokens) {
+        if (token->kind == TOKEN_PRAGMA || is_on == !token->is_system)
+            continue;
+        is_on = !is_on;
+        token_prepend(tokens, token, is_on ? "_Pragma(\"clang force_cuda_host_device begin\") " : "_Pragma(\"clang force_cuda_host_device end\") ");
+    }
+}
+
+const char *dialect_rewrite(const Dialect *dialect, const char *text)
+{
+    Tokens tokens = tokens_read(dialect->arena, text);
     for_each_token (token, &tokens)
         for (size_t i = 0; i < COUNT_OF(rules); i++)
             rules[i](&tokens, token);
+    if (dialect->device_by_default)
+        default_to_device(&tokens);
     return tokens.is_edited ? tokens_write(&tokens) : NULL;
 }

@@ -91,6 +91,7 @@ static bool read_options(Job *job, Compilation *compilation, Options *options)
         return job_fail(job, "unknown option '%s'", options->inputs.items[0].path);
     options->goal = GOAL_PTX;
     options->is_runtime_compilation = true;
+    options->device_by_default = compilation->device_by_default;
     options->relocatable |= compilation->is_for_lto;
     options->keep = options->dry_run = false;
     /* Programs supply the macros of the C library, which NVIDIA's NVRTC lacks. */
@@ -136,12 +137,9 @@ static bool write_headers(Job *job, const Program *program)
     return true;
 }
 
-static bool write_main(Job *job, const Compilation *compilation, const char *path)
+static bool write_main(Job *job, const Program *program, const char *path)
 {
-    const Program *program = compilation->program;
     Text text = {0};
-    if (compilation->device_by_default)
-        text_format(&text, "#pragma clang force_cuda_host_device begin\n");
     append_source(&text, &program->main);
     text_format(&text, "#line 1 \"name expressions\"\n");
     for_each (name, &program->names)
@@ -191,7 +189,7 @@ static bool compile(Job *job, void *context)
     if (!job_prepare(job, &options) || !job_start_clang(job, &(Args){0}))
         return false;
     Unit unit = {{INPUT_CUDA, job_path(job, "heddle-program", ".cu")}, .stem = "heddle-program"};
-    if (!write_headers(job, program) || !write_main(job, compilation, unit.input.path))
+    if (!write_headers(job, program) || !write_main(job, program, unit.input.path))
         return false;
 
     compilation->failure = NVRTC_ERROR_COMPILATION;

@@ -1,13 +1,10 @@
 // What nvcc accepts and clang does not. NVIDIA's compiler builds this file too.
 // clang-format off
-#include <cstdio>
-#include <cstring>
+#include "expect.h"
 
-#define EXPECT(condition) (failures += !(condition) && printf("line %d: %s\n", __LINE__, #condition))
 #define STEPS 4
 #define READ_SPECIAL(name, into) asm volatile("mov.u32 %0, %" #name ";" : "=r"(into))
 
-static int failures;
 __managed__ int results[32];
 
 __global__ void register_names()
