@@ -1,0 +1,114 @@
+/* An exported entry point is one jump through a slot. It leaves the arguments where they are, so the table needs no
+ * signatures, and the call costs the same on either driver. */
+#include "dispatch/table.h"
+
+#include <dlfcn.h>
+
+#if defined(__x86_64__)
+#define JUMP(slot) "endbr64\n jmp *" slot "(%rip)\n"
+#elif defined(__aarch64__)
+#define JUMP(slot) "hint 34\n adrp x16, " slot "\n ldr x16, [x16, :lo12:" slot "]\n br x16\n"
+#else
+#error "libcuda's entry points are written for x86-64 and AArch64"
+#endif
+
+typedef void Code(void);
+
+/* Defines the exported symbol, its slot, and a name for it that has the type Code. */
+#define EXPORT(symbol, target)                                                                                    \
+    __attribute__((used)) Code *_Atomic slot_##symbol = (Code *)(target);                                         \
+    extern Code entry_##symbol;                                                                                   \
+    __asm__(".pushsection .text\n .p2align 4\n .globl " #symbol "\n .type " #symbol ", %function\n" #symbol ":\n" \
+            "entry_" #symbol ":\n" JUMP("slot_" #symbol) ".size " #symbol ", . - " #symbol "\n .popsection");
+
+/* ---- Per-thread-stream twins ----
+ * A twin makes the plain call with a flag set. All such calls take at most eleven arguments, each of which fills one
+ * integer register or stack slot on both targets, so one signature passes on any of them. */
+
+#define WORDS                                                                                               \
+    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, uintptr_t h, \
+        uintptr_t i, uintptr_t j, uintptr_t k
+
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+__attribute__((noinline)) static CUresult call_per_thread(WORDS, Code *plain)
+{
+    driver_per_thread_stream = true;
+    CUresult result = ((CUresult (*)(WORDS))plain)(a, b, c, d, e, f, g, h, i, j, k);
+    driver_per_thread_stream = false;
+    return result;
+}
+
+#define EXPORT_TWIN(symbol, suffix)                                                                                   \
+    static CUresult twin_##symbol(WORDS) { return call_per_thread(a, b, c, d, e, f, g, h, i, j, k, entry_##symbol); } \
+    EXPORT(symbol##suffix, twin_##symbol)
+
+/* Pasted with a row's twin column, which may be empty. */
+#define IF_TWIN(macro, ...)
+#define IF_TWIN_ptds(macro, ...) macro(__VA_ARGS__, _ptds)
+#define IF_TWIN_ptsz(macro, ...) macro(__VA_ARGS__, _ptsz)
+
+/* ---- The entry points ---- */
+
+#define EXPORT_BOTH(symbol, twin, target) EXPORT(symbol, target) IF_TWIN##twin(EXPORT_TWIN, symbol)
+#define SERVED(name, revision, version, twin) EXPORT_BOTH(name##revision, twin, cpu_##name##revision)
+#define ALIAS(name, revision, version, twin, other) EXPORT_BOTH(name##revision, twin, cpu_##other)
+#define SETTLES(name, revision, version, twin) EXPORT_BOTH(name##revision, twin, dispatch_##name##revision)
+#define LACKED(name, revision, version, twin)                                       \
+    static CUresult lacked_##name##revision(void) { return lack(#name #revision); } \
+    EXPORT_BOTH(name##revision, twin, lacked_##name##revision)
+#include "driver/entries.def"
+
+typedef struct {
+    const char *symbol;
+    Code *entry;
+    Code *_Atomic *slot; /* NULL if it is never rebound. */
+    uint16_t version;
+    uint8_t name_length; /* Without the suffixes. */
+    bool is_twin;
+} Entry;
+
+#define ROW(symbol, slot, name, version, is_twin) {#symbol, entry_##symbol, slot, version, sizeof #name - 1, is_twin},
+#define TWIN_ROW(symbol, name, version, suffix) ROW(symbol##suffix, &slot_##symbol##suffix, name, version, true)
+#define ROWS(symbol, name, version, twin) \
+    ROW(symbol, &slot_##symbol, name, version, false) IF_TWIN##twin(TWIN_ROW, symbol, name, version)
+#define SERVED(name, revision, version, twin) ROWS(name##revision, name, version, twin)
+#define LACKED SERVED
+#define ALIAS(name, revision, version, twin, other) SERVED(name, revision, version, twin)
+#define SETTLES(name, revision, version, twin) ROW(name##revision, NULL, name, version, false)
+static const Entry entries[] = {
+#include "driver/entries.def"
+};
+
+static CUresult needs_newer_driver(void)
+{
+    DIAG_SAY_ONCE("the program calls a function that this version of NVIDIA's driver lacks");
+    return CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
+}
+
+void table_bind(void *vendor)
+{
+    for (const Entry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
+        Code *theirs = (Code *)dlsym(vendor, entry->symbol);
+        if (entry->slot)
+            *entry->slot = theirs ? theirs : (Code *)needs_newer_driver;
+    }
+}
+
+CUdriverProcAddressQueryResult table_find(const char *name, int version, bool per_thread_stream, void **function)
+{
+    size_t length = strlen(name);
+    bool is_known = false;
+    *function = NULL;
+    for (const Entry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
+        if (entry->name_length != length || memcmp(entry->symbol, name, length) != 0)
+            continue;
+        is_known = true;
+        if (entry->version <= version && (per_thread_stream || !entry->is_twin))
+            *function = (void *)entry->entry;
+    }
+    if (*function)
+        return CU_GET_PROC_ADDRESS_SUCCESS;
+    return is_known ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+}

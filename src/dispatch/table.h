@@ -1,0 +1,16 @@
+/* The exported entry points, and what they lead to. Each starts out bound to the CPU device. */
+#pragma once
+#include "driver/driver.h"
+
+/* Binds every entry point to NVIDIA's driver, which dlopen has opened. */
+void table_bind(void *vendor);
+
+/* cuGetProcAddress, among our own entry points. */
+CUdriverProcAddressQueryResult table_find(const char *name, int version, bool per_thread_stream, void **function);
+
+/* The entry points that choose a driver, and so are never rebound. */
+#define SETTLES(name, revision, version, twin) extern __typeof__(name##revision) dispatch_##name##revision;
+#define SERVED(...)
+#define ALIAS(...)
+#define LACKED(...)
+#include "driver/entries.def"

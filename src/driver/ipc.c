@@ -1,0 +1,223 @@
+/* Sharing memory and events with other processes.
+ *
+ * Device memory is private until it is exported. Its pages then move, in place, into one sparse file in which each lies
+ * at its own address, so allocations that share a page can be exported in any order. Another process opens that file
+ * through /proc. A shared event is two counters in such memory. */
+#include "driver/ipc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TICKET_VERSION = 0x48444c01 };
+
+/* What an IPC handle holds. */
+typedef struct {
+    uint32_t version;
+    int32_t process, descriptor;
+    uint64_t inode, address, size;
+} Ticket;
+
+static_assert(sizeof(Ticket) <= CU_IPC_HANDLE_SIZE, "a ticket fits a handle");
+
+typedef struct {
+    _Atomic uint64_t recorded, completed;
+} Counters;
+
+typedef struct {
+    uintptr_t start;
+    size_t size;
+} Pages;
+
+static size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+static Pages pages_around(uintptr_t address, size_t size)
+{
+    uintptr_t start = address - address % page_size();
+    return (Pages){start, round_up(address + size, page_size()) - start};
+}
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int file = -1;
+
+static bool move_to_file(Pages pages)
+{
+    if (file < 0 && (file = memfd_create("heddle-ipc", MFD_CLOEXEC)) < 0)
+        return false;
+    for (size_t done = 0; done < pages.size;) {
+        ssize_t written = pwrite(file, to_pointer(pages.start + done), pages.size - done, (off_t)(pages.start + done));
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(written, 0);
+    }
+    return mmap(to_pointer(pages.start), pages.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+                (off_t)pages.start) != MAP_FAILED;
+}
+
+static CUresult export(Region *region, Context *context, char handle[CU_IPC_HANDLE_SIZE])
+{
+    /* A kernel that wrote to the pages while they move would lose its writes. */
+    if (!region->is_exported)
+        TRY(context_wait(context));
+    struct stat status;
+    pthread_mutex_lock(&lock);
+    region->is_exported = region->is_exported || move_to_file(pages_around(to_address(region->base), region->size));
+    bool is_ready = region->is_exported && fstat(file, &status) == 0;
+    pthread_mutex_unlock(&lock);
+    if (!is_ready)
+        return refuse(CUDA_ERROR_MAP_FAILED, "cannot share memory: %s", strerror(errno));
+    Ticket ticket;
+    memset(&ticket, 0, sizeof ticket); /* Programs compare handles byte by byte. */
+    ticket.version = TICKET_VERSION;
+    ticket.process = getpid();
+    ticket.descriptor = file;
+    ticket.inode = status.st_ino;
+    ticket.address = to_address(region->base);
+    ticket.size = region->size;
+    memset(handle, 0, CU_IPC_HANDLE_SIZE);
+    memcpy(handle, &ticket, sizeof ticket);
+    return CUDA_SUCCESS;
+}
+
+static void *map_ticket(const Ticket *ticket, Pages pages)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", ticket->process, ticket->descriptor);
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_ino != ticket->inode ||
+        (uint64_t)status.st_size < pages.start + pages.size)
+        return MAP_FAILED;
+    int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    void *mapped = mmap(NULL, pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)pages.start);
+    if (descriptor >= 0)
+        close(descriptor);
+    return mapped;
+}
+
+static CUresult import(const char handle[CU_IPC_HANDLE_SIZE], Context *owner, Region **region)
+{
+    Ticket ticket;
+    memcpy(&ticket, handle, sizeof ticket);
+    if (ticket.version != TICKET_VERSION)
+        return refuse(CUDA_ERROR_INVALID_HANDLE, "the handle does not come from a CPU device");
+    if (ticket.process == getpid())
+        return refuse(CUDA_ERROR_INVALID_CONTEXT, "a process cannot open its own handle");
+    Pages pages = pages_around(ticket.address, ticket.size);
+    char *mapped = map_ticket(&ticket, pages);
+    if (mapped == MAP_FAILED)
+        return refuse(CUDA_ERROR_MAP_FAILED, "the memory of process %d is gone or out of reach", ticket.process);
+    CUresult result =
+        region_enter(REGION_IMPORTED, mapped + (ticket.address - pages.start), ticket.size, owner, region);
+    if (result != CUDA_SUCCESS)
+        munmap(mapped, pages.size);
+    return result;
+}
+
+void ipc_withdraw(const Region *region)
+{
+    uintptr_t address = to_address(region->base);
+    if (region->kind == REGION_IMPORTED) {
+        Pages pages = pages_around(address, region->size);
+        munmap(to_pointer(pages.start), pages.size);
+    }
+    if (!region->is_exported)
+        return;
+    /* The pages that it has to itself become private again. */
+    uintptr_t start = round_up(address, page_size()), end = (address + region->size) / page_size() * page_size();
+    if (start < end && mmap(to_pointer(start), end - start, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
+        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)start, (off_t)(end - start));
+}
+
+/* ---- Memory ---- */
+
+CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
+{
+    Context *context;
+    Region *region;
+    TRY(context_current(&context));
+    TRY(region_find_range(address, 1, &region));
+    TRY(require(handle && region->kind == REGION_DEVICE && !region->pool, "only memory from cuMemAlloc has a handle"));
+    return export(region, context, handle->reserved);
+}
+
+CUresult cpu_cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
+{
+    Context *context;
+    Region *region;
+    TRY(context_current(&context));
+    TRY(require_pointer(address));
+    TRY(require_flags(flags, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
+    TRY(import(handle.reserved, context, &region));
+    return ANSWER(address, to_address(region->base));
+}
+
+CUresult cpu_cuIpcCloseMemHandle(CUdeviceptr address)
+{
+    Context *context;
+    Region *region;
+    TRY(context_current(&context));
+    TRY(region_find_start(address, REGION_IMPORTED, &region));
+    TRY(context_wait(context));
+    region_set_allocated(region, false);
+    return CUDA_SUCCESS;
+}
+
+/* ---- Events ---- */
+
+static Counters *counters_of(const Event *event) { return (Counters *)event->shared->base; }
+
+CUresult cpu_cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
+{
+    TRY(object_check(event, OBJECT_EVENT));
+    TRY(require_pointer(handle));
+    if (!(event->flags & CU_EVENT_INTERPROCESS) || (event->shared && event->shared->kind == REGION_IMPORTED))
+        return refuse(CUDA_ERROR_INVALID_HANDLE, "the event was not created to be shared");
+    if (!event->shared) {
+        Region *region;
+        TRY(region_new(REGION_DEVICE, sizeof(Counters), NULL, &region));
+        memset(region->base, 0, sizeof(Counters));
+        event->shared = region;
+    }
+    return export(event->shared, event->object.context, handle->reserved);
+}
+
+CUresult cpu_cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
+{
+    Region *region;
+    TRY(context_check());
+    TRY(import(handle.reserved, NULL, &region));
+    CUresult result = cpu_cuEventCreate(event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
+    if (result == CUDA_SUCCESS)
+        (*event)->shared = region;
+    else
+        region_set_allocated(region, false);
+    return result;
+}
+
+CUresult ipc_record(Event *event, Stream *stream)
+{
+    Counters *counters = counters_of(event);
+    return cpu_cuStreamWriteValue64_v2(stream, to_address(&counters->completed), ++counters->recorded, 0);
+}
+
+CUresult ipc_await(Event *event, Stream *stream)
+{
+    Counters *counters = counters_of(event);
+    return cpu_cuStreamWaitValue64_v2(stream, to_address(&counters->completed), counters->recorded,
+                                      CU_STREAM_WAIT_VALUE_GEQ);
+}
+
+CUresult ipc_finish(Event *event, bool wait)
+{
+    Counters *counters = counters_of(event);
+    for (uint64_t wanted = counters->recorded; counters->completed < wanted;) {
+        TRY(wait ? context_status(event->object.context) : CUDA_ERROR_NOT_READY);
+        nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    }
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,37 @@
+/* The observer behind HEDDLE_LOG=work. */
+#include "driver/observer.h"
+
+#include <inttypes.h>
+
+const Observer *observer;
+
+static void log_issued(const Work *work, QueueKind queue)
+{
+    diag_log("work", "%p: %s, in %sstream %" PRIu64, (const void *)work, action_name(&work->action),
+             queue == QUEUE_LEGACY ? "legacy " : "", work->stream_id);
+}
+
+static void log_ordered(const Work *before, const Work *after)
+{
+    diag_log("work", "%p follows %p", (const void *)after, (const void *)before);
+}
+
+static void log_started(const Work *work) { diag_log("work", "%p starts", (const void *)work); }
+static void log_finished(const Work *work) { diag_log("work", "%p is done", (const void *)work); }
+
+static void log_awaited(const Work *work, uint64_t stream_id, const QueueSet *set)
+{
+    if (work)
+        diag_log("work", "the host waited for %p", (const void *)work);
+    else if (set)
+        diag_log("work", "the host waited for a context");
+    else
+        diag_log("work", "the host waited for stream %" PRIu64, stream_id);
+}
+
+void observer_choose(void)
+{
+    static const Observer logger = {log_issued, log_ordered, log_started, log_finished, log_awaited};
+    if (diag_logging("work"))
+        observer = &logger;
+}

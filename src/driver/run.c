@@ -1,0 +1,167 @@
+#include "driver/run.h"
+
+#include "driver/context.h"
+#include "driver/module.h"
+
+#include <signal.h>
+#include <time.h>
+
+/* Copying this much takes about as long as handing it to a worker. */
+enum { BRIEF_TRANSFER = 32 << 10 };
+
+static CUresult status_of(const Action *action)
+{
+    return action->context ? context_status(action->context) : CUDA_SUCCESS;
+}
+
+/* ---- Host threads ----
+ * A host function may block for as long as it likes, so each gets a thread to itself, which is then kept. */
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    Work *waiting;
+    size_t free_threads; /* Idle, and not yet promised to a work. */
+} hosts = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0};
+
+static void call_host(const Action *action)
+{
+    if (action->context)
+        cpu_device_flush(action->context->cpu);
+    if (action->kind == ACTION_HOST)
+        action->host.function(action->host.argument);
+    else if (action->kind == ACTION_CALLBACK)
+        action->host.callback(action->host.stream, status_of(action), action->host.argument);
+    else
+        words_run(action);
+}
+
+static void *serve_host_work(UNUSED void *nothing)
+{
+    pthread_setname_np(pthread_self(), "heddle-host");
+    pthread_mutex_lock(&hosts.lock);
+    for (;;) {
+        while (!hosts.waiting)
+            pthread_cond_wait(&hosts.wake, &hosts.lock);
+        Work *work = hosts.waiting;
+        hosts.waiting = work->next;
+        pthread_mutex_unlock(&hosts.lock);
+        call_host(&work->action);
+
+        /* Free before finishing, so that a chain of host functions needs one thread. */
+        pthread_mutex_lock(&hosts.lock);
+        hosts.free_threads++;
+        pthread_mutex_unlock(&hosts.lock);
+        work_finish(work);
+        pthread_mutex_lock(&hosts.lock);
+    }
+    return NULL;
+}
+
+/* The application's signals are for its own threads. */
+static bool start_host_thread(void)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, serve_host_work, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started && pthread_detach(thread) == 0;
+}
+
+/* If no thread can be had, the caller's does the work. */
+static bool run_on_host(Work *work)
+{
+    pthread_mutex_lock(&hosts.lock);
+    bool has_thread = hosts.free_threads ? hosts.free_threads-- : start_host_thread();
+    if (has_thread) {
+        work->next = hosts.waiting;
+        hosts.waiting = work;
+        pthread_cond_signal(&hosts.wake);
+    }
+    pthread_mutex_unlock(&hosts.lock);
+    if (!has_thread)
+        call_host(&work->action);
+    return !has_thread;
+}
+
+/* ---- The workers ---- */
+
+static void finish_task(Task *task) { work_finish(CONTAINER_OF(task, Work, task)); }
+
+static bool submit(Work *work)
+{
+    work->task.done = finish_task;
+    workers_submit(&work->task);
+    return false;
+}
+
+static bool run_kernel(Work *work)
+{
+    const Launch *launch = &work->action.launch;
+    work->grid = (Grid){
+        .device = work->action.context->cpu,
+        .code = launch->code,
+        .nctaid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .ntid = {launch->block[0], launch->block[1], launch->block[2]},
+        .dynamic_shared_size = launch->shared_size,
+        .params = action_bytes(&work->action),
+        .symbols = launch->function->module->addresses,
+        .owner = work,
+        .cooperative = launch->cooperative,
+    };
+    grid_prepare(&work->grid);
+    return submit(work);
+}
+
+static bool run_transfer(Work *work)
+{
+    Transfer *transfer = &work->transfer;
+    *transfer = work->action.transfer;
+    if (work->action.size)
+        transfer->from = action_bytes(&work->action);
+    size_t size = transfer->width * transfer->height * transfer->depth;
+    if (size > BRIEF_TRANSFER) {
+        transfer_prepare(transfer);
+        return submit(work);
+    }
+    if (size)
+        transfer_run(transfer);
+    return true;
+}
+
+static void run_task_items(Task *task, Share *share)
+{
+    const Action *action = &CONTAINER_OF(task, Work, task)->action;
+    for (uint64_t item; share_next(share, &item);)
+        action->task.run(action_bytes(action), item);
+}
+
+static uint64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+bool run_work(Work *work)
+{
+    const Action *action = &work->action;
+    if (action->kind != ACTION_CALLBACK && status_of(action) != CUDA_SUCCESS)
+        return true;
+    switch (action->kind) {
+    case ACTION_KERNEL: return run_kernel(work);
+    case ACTION_COPY:
+    case ACTION_FILL: return run_transfer(work);
+    case ACTION_TASK: work->task = (Task){.count = action->task.items, .run = run_task_items}; return submit(work);
+    case ACTION_HOST:
+    case ACTION_CALLBACK:
+    case ACTION_WORDS: return run_on_host(work);
+    case ACTION_RECORD: work->time = nanoseconds(); return true;
+    default: return true; /* The rest only give order, or hold memory until now. */
+    }
+}
