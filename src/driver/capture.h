@@ -21,7 +21,7 @@ CUresult capture_refuse(Frontier *frontier, CUresult error);
 CUresult capture_refuse_context(const Context *context);
 
 /* A use of the context's legacy stream. A mere query does not invalidate. */
-CUresult capture_refuse_legacy(const Context *context, bool invalidate);
+CUresult capture_refuse_legacy(const Context *context, bool invalidates);
 
 /* A call such as cuMemAlloc that a replay would miss. The modes of the captures and of the thread decide. */
 CUresult capture_refuse_unsafe(void);

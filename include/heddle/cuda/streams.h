@@ -315,7 +315,7 @@ CUresult cuStreamGetDevice(CUstream handle, CUdevice *device);
 CUresult cuStreamGetFlags(CUstream handle, unsigned *flags);
 CUresult cuStreamGetId(CUstream handle, unsigned long long *id);
 CUresult cuStreamGetPriority(CUstream handle, int *priority);
-CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *);
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status);
 CUresult cuStreamQuery(CUstream handle);
 CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID id, const CUstreamAttrValue *value);
 CUresult cuStreamSynchronize(CUstream handle);
