@@ -1,4 +1,2 @@
-heddle_part(vendor vendor.c)
-
 heddle_library(cuda 1 choice.c table.c)
-target_link_libraries(cuda PRIVATE heddle_driver heddle_vendor)
+target_link_libraries(cuda PRIVATE heddle_driver)

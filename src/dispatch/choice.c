@@ -1,7 +1,7 @@
 /* Choosing between NVIDIA's driver and the CPU device. The choice is made as late as it can be, since a program may
  * still fork or set variables before it initialises CUDA. Until then both would answer "not initialised". */
+#include "base/vendor.h"
 #include "dispatch/table.h"
-#include "dispatch/vendor.h"
 
 #include <dlfcn.h>
 
@@ -24,8 +24,8 @@ static void load_vendor(void)
         error_set(&reason, ERROR_INVALID, "HEDDLE_DEVICE is \"%s\", but must be auto, cpu or gpu", setting);
     else if (wish == WISH_CPU)
         error_set(&reason, ERROR_NONE, "HEDDLE_DEVICE is cpu");
-    else
-        vendor = vendor_open("libcuda.so.1", &reason);
+    else if (!(vendor = vendor_open("libcuda.so.1")))
+        error_set(&reason, ERROR_NOT_FOUND, "NVIDIA's driver (libcuda.so.1) is not installed");
 
     if (vendor && (dlsym(vendor, "heddleGetBackend") || !THEIRS(cuInit) || !THEIRS(cuDeviceGetCount) ||
                    !THEIRS(cuDriverGetVersion))) {

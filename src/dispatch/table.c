@@ -2,24 +2,18 @@
  * signatures, and the call costs the same on either driver. */
 #include "dispatch/table.h"
 
-#include <dlfcn.h>
+#include "base/jump.h"
 
-#if defined(__x86_64__)
-#define JUMP(slot) "endbr64\n jmp *" slot "(%rip)\n"
-#elif defined(__aarch64__)
-#define JUMP(slot) "hint 34\n adrp x16, " slot "\n ldr x16, [x16, :lo12:" slot "]\n br x16\n"
-#else
-#error "libcuda's entry points are written for x86-64 and AArch64"
-#endif
+#include <dlfcn.h>
 
 typedef void Code(void);
 
 /* Defines the exported symbol, its slot, and a name for it that has the type Code. */
-#define EXPORT(symbol, target)                                                                                    \
-    __attribute__((used)) Code *_Atomic slot_##symbol = (Code *)(target);                                         \
-    extern Code entry_##symbol;                                                                                   \
-    __asm__(".pushsection .text\n .p2align 4\n .globl " #symbol "\n .type " #symbol ", %function\n" #symbol ":\n" \
-            "entry_" #symbol ":\n" JUMP("slot_" #symbol) ".size " #symbol ", . - " #symbol "\n .popsection");
+#define EXPORT(symbol, target)                                            \
+    __attribute__((used)) Code *_Atomic slot_##symbol = (Code *)(target); \
+    DEFINE_JUMP(#symbol, "slot_" #symbol)                                 \
+    extern Code entry_##symbol;                                           \
+    __asm__(".set entry_" #symbol ", " #symbol);
 
 /* ---- Per-thread-stream twins ----
  * A twin makes the plain call with a flag set. All such calls take at most eleven arguments, each of which fills one
