@@ -1,5 +1,6 @@
 /* `heddle info`: what a program would find here, and what stands in its way. */
 #include "abi/compile.h"
+#include "abi/driver.h"
 #include "base/process.h"
 #include "base/toolkit.h"
 #include "cc/bind/protocol.h"
@@ -9,7 +10,6 @@
 #include "cpu/cache.h"
 #include "cpu/workers.h"
 
-#include <cuda.h>
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -59,7 +59,9 @@ static void show_devices(Report *report)
         return;
     }
     int count = 0;
-    CUresult result = DRIVER_CALL(driver, cuInit, 0);
+    HeddleBackend backend = {0};
+    CUresult result = DRIVER_CALL(driver, heddleGetBackend, &backend);
+    printf("Runs on      %s, as %s\n", result != CUDA_SUCCESS ? "nothing" : backend.on_gpu ? "the GPU" : "the CPU", backend.reason);
     if (result == CUDA_SUCCESS)
         result = DRIVER_CALL(driver, cuDeviceGetCount, &count);
     for (CUdevice device = 0; device < count; device++)
