@@ -24,16 +24,14 @@ typedef struct {
     uint32_t channel_size; /* 1, 2 or 4 bytes. */
     uint32_t channels;     /* 1, 2 or 4. */
 
-    uint32_t linear_memory; /* CU_RESOURCE_TYPE_LINEAR: what lies outside reads as zero, whatever the addressing. */
     uint32_t addressing[3]; /* TextureAddressing, as the user gave it. */
     uint32_t normalized_coordinates;
     uint32_t normalized_read; /* Integers of 1 or 2 bytes are read as floats in [0, 1] or [-1, 1]. */
     uint32_t srgb;
     uint32_t seamless;                     /* Filtering crosses the edges of a cube map's faces. */
     uint32_t filter_texels, filter_levels; /* Linear, not nearest. */
-    uint32_t max_anisotropy;
     float level_bias, min_level, max_level;
-    float border[4]; /* The bits of CUDA_TEXTURE_DESC's borderColor. */
+    uint32_t border[4]; /* As a texel would hold it. */
 
     uint32_t level_count; /* At least 1. */
     TextureLevel levels[TEXTURE_MAX_LEVELS];

@@ -22,38 +22,35 @@ struct Code {
 };
 
 struct CodeKernel {
-    CodeKernel *next;
-    CodeModule *module;
     Code *_Atomic codes; /* Only grows, so it is read with no lock. */
     _Atomic unsigned count;
+    bool vectorize;
     pthread_mutex_t compiling;
     Error *refusal; /* The compiler's verdict on the kernel itself, which would only be repeated. */
-    char name[];
-};
-
-struct CodeModule {
-    const char *ptx;
+    const char *name;
     size_t size;
-    bool vectorize;
-    pthread_mutex_t lock;
-    bool has_key;
-    CacheKey key;
-    CodeKernel *kernels;
+    char ptx[];
 };
 
 static const uint32_t any_shape[3];
 
-CodeModule *code_module_new(const char *ptx, size_t size)
+CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size)
 {
+    CodeKernel *kernel = calloc(1, sizeof *kernel + size + strlen(name) + 1);
+    if (!kernel)
+        return NULL;
     const char *setting = getenv("HEDDLE_VECTORIZE");
-    CodeModule *module = malloc(sizeof *module);
-    if (module)
-        *module = (CodeModule){ptx, size, !setting || strcmp(setting, "0") != 0, .lock = PTHREAD_MUTEX_INITIALIZER};
-    return module;
+    kernel->vectorize = !setting || strcmp(setting, "0") != 0;
+    pthread_mutex_init(&kernel->compiling, NULL);
+    kernel->size = size;
+    kernel->name = memcpy(mempcpy(kernel->ptx, ptx, size), name, strlen(name) + 1);
+    return kernel;
 }
 
-static void free_kernel(CodeKernel *kernel)
+void code_kernel_free(CodeKernel *kernel)
 {
+    if (!kernel)
+        return;
     for (Code *code = kernel->codes, *next; code; code = next) {
         next = code->next;
         compiler_unload(&code->loaded);
@@ -61,41 +58,6 @@ static void free_kernel(CodeKernel *kernel)
     }
     free(kernel->refusal);
     free(kernel);
-}
-
-void code_module_free(CodeModule *module)
-{
-    for (CodeKernel *kernel = module ? module->kernels : NULL, *next; kernel; kernel = next) {
-        next = kernel->next;
-        free_kernel(kernel);
-    }
-    free(module);
-}
-
-CodeKernel *code_kernel_new(CodeModule *module, const char *name)
-{
-    size_t size = strlen(name) + 1;
-    CodeKernel *kernel = calloc(1, sizeof *kernel + size);
-    if (!kernel)
-        return NULL;
-    kernel->module = module;
-    pthread_mutex_init(&kernel->compiling, NULL);
-    memcpy(kernel->name, name, size);
-    pthread_mutex_lock(&module->lock);
-    kernel->next = module->kernels;
-    module->kernels = kernel;
-    pthread_mutex_unlock(&module->lock);
-    return kernel;
-}
-
-static CacheKey key_of(CodeModule *module)
-{
-    pthread_mutex_lock(&module->lock);
-    if (!module->has_key)
-        module->key = cache_extend_key(module->key, module->ptx, module->size);
-    module->has_key = true;
-    pthread_mutex_unlock(&module->lock);
-    return module->key;
 }
 
 static Code *find(const CodeKernel *kernel, const uint32_t ntid[3])
@@ -118,8 +80,7 @@ static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
         error_set(error, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    CodeModule *module = kernel->module;
-    CompileRequest request = {module->ptx, module->size, key_of(module), kernel->name, ntid[0] ? ntid : NULL};
+    CompileRequest request = {kernel->ptx, kernel->size, kernel->name, ntid[0] ? ntid : NULL};
     if (!compiler_load(&request, &code->loaded, error)) {
         if ((error->kind == ERROR_INVALID || error->kind == ERROR_UNSUPPORTED) &&
             (kernel->refusal = malloc(sizeof *error)))
@@ -155,7 +116,7 @@ Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t n
     if (code)
         return code;
     double threads = (double)nctaid[0] * nctaid[1] * nctaid[2] * ntid[0] * ntid[1] * ntid[2];
-    bool shaped = kernel->module->vectorize && threads > (kernel->count < MANY_SHAPES ? 1 : LARGE_LAUNCH);
+    bool shaped = kernel->vectorize && threads > (kernel->count < MANY_SHAPES ? 1 : LARGE_LAUNCH);
     return get(kernel, shaped ? ntid : any_shape, error);
 }
 

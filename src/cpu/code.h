@@ -3,21 +3,16 @@
 #include "abi/launch.h"
 #include "base/diag.h"
 
-typedef struct CodeModule CodeModule;
 typedef struct CodeKernel CodeKernel;
 typedef struct Code Code;
 
-/* `ptx` is the text of a whole, linked module, and must outlive the result. Costs nothing until a launch. NULL if
- * memory ran out. */
-CodeModule *code_module_new(const char *ptx, size_t size);
+/* Copies the kernel's name, and the excerpt of its module that the compiler takes. NULL if memory ran out. */
+CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size);
 
-/* Unloads all its kernels, none of which may be running or being selected. */
-void code_module_free(CodeModule *module);
+/* Takes NULL. The kernel may be neither running nor being selected. */
+void code_kernel_free(CodeKernel *kernel);
 
-/* One kernel of the module, to be kept by the caller. `name` is copied. NULL if memory ran out. */
-CodeKernel *code_kernel_new(CodeModule *module, const char *name);
-
-/* The code for a launch of this shape, which lives as long as the module. Thread-safe, and without a lock once the code
+/* The code for a launch of this shape, which lives as long as the kernel. Thread-safe, and without a lock once the code
  * is loaded; the first call may run the compiler, so hold no lock that other threads need. Fails with ERROR_INVALID or
  * ERROR_UNSUPPORTED for the kernel's faults, and ERROR_SYSTEM or ERROR_MEMORY for the machine's. Prints no error. */
 Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/toolkit.h"
+#include "cpu/cache.h"
 #include "cpu/host.h"
 #include "cpu/report.h"
 
@@ -44,7 +45,7 @@ static void identify_compiler(void)
 
 static CacheKey key_of(const CompileRequest *request)
 {
-    CacheKey key = cache_extend_key(compiler.key, &request->ptx_key, sizeof request->ptx_key);
+    CacheKey key = cache_extend_key(compiler.key, request->ptx, request->ptx_size);
     key = cache_extend_key(key, request->kernel, strlen(request->kernel));
     return request->ntid ? cache_extend_key(key, request->ntid, 3 * sizeof *request->ntid) : key;
 }

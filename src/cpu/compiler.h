@@ -1,12 +1,11 @@
 /* Gets one form of one kernel into this process: from the cache, or else from the kernel compiler. */
 #pragma once
 #include "abi/launch.h"
-#include "cpu/cache.h"
+#include "base/diag.h"
 
 typedef struct {
     const char *ptx;
     size_t ptx_size;
-    CacheKey ptx_key;
     const char *kernel;
     const uint32_t *ntid; /* NULL asks for the thread form alone. */
 } CompileRequest;

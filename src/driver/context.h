@@ -43,6 +43,8 @@ CUresult context_status(const Context *context);
 /* Waits for all its work, writes what its kernels printed, and returns its status. */
 CUresult context_wait(Context *context);
 
+CUresult context_limit(const Context *context, CUlimit limit, size_t *value);
+
 /* For entry points that only need a healthy current context to exist. */
 static inline CUresult context_check(void)
 {

@@ -62,9 +62,7 @@ static void relocate(const PtxSymbol *symbol, const uint64_t *addresses)
 
 static void free_kernel(Kernel *kernel)
 {
-    if (kernel->code_module)
-        code_module_free(kernel->code_module);
-    text_free(&kernel->excerpt);
+    code_kernel_free(kernel->code);
     object_free(kernel);
 }
 
@@ -318,14 +316,10 @@ CUresult function_find(CUfunction handle, Context *context, Function **function)
 /* Under the lock. */
 static CUresult prepare_code(Kernel *kernel)
 {
-    if (!kernel->code_module) {
-        text_free(&kernel->excerpt);
-        TRY(require_memory(ptx_excerpt(kernel->library->ptx, kernel->symbol, &kernel->excerpt)));
-        TRY(require_memory((kernel->code_module = code_module_new(kernel->excerpt.bytes, kernel->excerpt.size)) !=
-                           NULL));
-    }
-    if (!kernel->code)
-        kernel->code = code_kernel_new(kernel->code_module, kernel->symbol->name);
+    Text excerpt = {0};
+    if (!kernel->code && ptx_excerpt(kernel->library->ptx, kernel->symbol, &excerpt))
+        kernel->code = code_kernel_new(kernel->symbol->name, excerpt.bytes, excerpt.size);
+    text_free(&excerpt);
     return require_memory(kernel->code != NULL);
 }
 

@@ -31,8 +31,6 @@ struct CUkern_st {
     PtxFootprint footprint;
 
     /* From the first launch on. */
-    Text excerpt;
-    CodeModule *code_module;
     CodeKernel *_Atomic code;
     atomic_bool has_complained;
 };

@@ -1,7 +1,7 @@
 #include "driver/run.h"
 
 #include "driver/context.h"
-#include "driver/module.h"
+#include "driver/family.h"
 
 #include <signal.h>
 #include <time.h>
@@ -100,24 +100,6 @@ static bool submit(Work *work)
     return false;
 }
 
-static bool run_kernel(Work *work)
-{
-    const Launch *launch = &work->action.launch;
-    work->grid = (Grid){
-        .device = work->action.context->cpu,
-        .code = launch->code,
-        .nctaid = {launch->grid[0], launch->grid[1], launch->grid[2]},
-        .ntid = {launch->block[0], launch->block[1], launch->block[2]},
-        .dynamic_shared_size = launch->shared_size,
-        .params = action_bytes(&work->action),
-        .symbols = launch->function->module->addresses,
-        .owner = work,
-        .cooperative = launch->cooperative,
-    };
-    grid_prepare(&work->grid);
-    return submit(work);
-}
-
 static bool run_transfer(Work *work)
 {
     Transfer *transfer = &work->transfer;
@@ -154,7 +136,7 @@ bool run_work(Work *work)
     if (action->kind != ACTION_CALLBACK && status_of(action) != CUDA_SUCCESS)
         return true;
     switch (action->kind) {
-    case ACTION_KERNEL: return run_kernel(work);
+    case ACTION_KERNEL: family_launch(&work->grid, action, work); return false;
     case ACTION_COPY:
     case ACTION_FILL: return run_transfer(work);
     case ACTION_TASK: work->task = (Task){.count = action->task.items, .run = run_task_items}; return submit(work);

@@ -12,13 +12,18 @@ static bool is_cpu_limit(CUlimit limit)
     return limit <= CU_LIMIT_MALLOC_HEAP_SIZE;
 }
 
+CUresult context_limit(const Context *context, CUlimit limit, size_t *value)
+{
+    TRY(require(limit < CU_LIMIT_MAX, "unknown limit"));
+    return ANSWER(value, is_cpu_limit(limit) ? cpu_device_limit(context->cpu, (CpuLimit)limit)
+                                             : context->settings.limits[limit]);
+}
+
 CUresult cpu_cuCtxGetLimit(size_t *value, CUlimit limit)
 {
     Context *context;
     TRY(context_current(&context));
-    TRY(require(limit < CU_LIMIT_MAX, "unknown limit"));
-    return ANSWER(value, is_cpu_limit(limit) ? cpu_device_limit(context->cpu, (CpuLimit)limit)
-                                             : context->settings.limits[limit]);
+    return context_limit(context, limit, value);
 }
 
 CUresult cpu_cuCtxSetLimit(CUlimit limit, size_t value)

@@ -31,7 +31,6 @@ static CUresult resolve_resource(const CUDA_RESOURCE_DESC *resource, Texture *te
         TRY(texel_format(resource->res.linear.format, resource->res.linear.numChannels, format));
         size_t size = resource->res.linear.sizeInBytes, width = size / texel_size(*format);
         TRY(require(width && width <= DEVICE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH), "the texture is empty or too wide"));
-        texture->linear_memory = true;
         return resolve_memory(texture, resource->res.linear.devPtr,
                               (TextureLevel){NULL, size, 0, (uint32_t)width, 1, 1});
     }
@@ -90,6 +89,25 @@ static CUresult apply_view(const Image *image, Texture *texture, TexelFormat *fo
     return CUDA_SUCCESS;
 }
 
+/* What is read as floats is rounded to the format. An integer texture takes the colour's bits. */
+static uint32_t border_channel(const Texture *texture, float colour)
+{
+    uint32_t bits;
+    memcpy(&bits, &colour, sizeof bits);
+    if (texture->kind == TEXEL_FLOAT && texture->channel_size == 2) {
+        /* Scaling moves the exponent to a half's bias, and serves subnormal halves too. */
+        float scaled = MIN(colour < 0 ? -colour : colour, 65536.0F) * 0x1p-112F;
+        uint32_t magnitude;
+        memcpy(&magnitude, &scaled, sizeof magnitude);
+        return (bits >> 16 & 0x8000) | ((magnitude & INT32_MAX) + 0x1000) >> 13;
+    }
+    if (!texture->normalized_read)
+        return bits;
+    bool is_signed = texture->kind == TEXEL_SIGNED;
+    double steps = MIN(MAX(colour, -is_signed), 1) * (double)low_bits(8 * texture->channel_size - is_signed);
+    return (uint32_t)(int32_t)(steps + (steps < 0 ? -0.5 : 0.5));
+}
+
 static CUresult apply_sampling(const CUDA_TEXTURE_DESC *sampling, TexelFormat format, Texture *texture)
 {
     TRY(require_flags(sampling->flags, CU_TRSF_READ_AS_INTEGER | CU_TRSF_NORMALIZED_COORDINATES | CU_TRSF_SRGB |
@@ -109,11 +127,11 @@ static CUresult apply_sampling(const CUDA_TEXTURE_DESC *sampling, TexelFormat fo
     texture->seamless = (sampling->flags & CU_TRSF_SEAMLESS_CUBEMAP) != 0;
     texture->filter_texels = sampling->filterMode;
     texture->filter_levels = sampling->mipmapFilterMode;
-    texture->max_anisotropy = MIN(MAX(sampling->maxAnisotropy, 1), 16);
     texture->level_bias = sampling->mipmapLevelBias;
     texture->min_level = sampling->minMipmapLevelClamp;
     texture->max_level = sampling->maxMipmapLevelClamp;
-    memcpy(texture->border, sampling->borderColor, sizeof texture->border);
+    for (int i = 0; i < 4; i++)
+        texture->border[i] = border_channel(texture, sampling->borderColor[i]);
     return CUDA_SUCCESS;
 }
 

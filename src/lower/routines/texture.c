@@ -218,6 +218,12 @@ typedef struct {
     Axis axes[3];
 } Footprint;
 
+/* To the hardware a 1D texture is a row, sampled at its upper edge. That shows only if there is a border above it. */
+HELPER bool is_half_border(uint64_t texture, uint32_t dimensions, bool linear)
+{
+    return dimensions == 1 && linear && ITEM(texture, addressing, 1) == TEXTURE_BORDER;
+}
+
 HELPER Footprint footprint_of(uint64_t texture, uint32_t number, const Place *place, uint32_t dimensions, bool linear,
                               bool cube)
 {
@@ -225,6 +231,8 @@ HELPER Footprint footprint_of(uint64_t texture, uint32_t number, const Place *pl
     UNROLLED
     for (uint32_t d = 0; d < dimensions; d++)
         footprint.axes[d] = axis_of(texture, d, place->at[d], place->offset[d], footprint.level.size[d], linear, cube);
+    if (is_half_border(texture, dimensions, linear))
+        footprint.axes[1] = (Axis){-1, ONE / 2, .bordered = true};
     return footprint;
 }
 
@@ -236,7 +244,7 @@ HELPER uint64_t corner_address(uint64_t texture, const Footprint *footprint, con
     uint32_t last = (uint32_t)level->size[2] - (cube ? FACES : 1);
     int32_t index[3] = {0, 0, (int32_t)((place->layer < last ? place->layer : last) + place->face)};
     UNROLLED
-    for (uint32_t d = 0; d < dimensions; d++)
+    for (uint32_t d = 0; d < (dimensions == 3 ? 3 : 2); d++)
         index[d] = index_along(&footprint->axes[d], corner >> d & 1, level->size[d], inside);
     if (cube && FIELD(texture, seamless)) {
         UNROLLED
@@ -275,7 +283,8 @@ HELPER void sample(uint64_t texture, const Place *place, int32_t detail, uint32_
 {
     bool linear = FIELD(texture, filter_texels);
     uint32_t levels = FIELD(texture, level_count), blends = FIELD(texture, filter_levels) & (levels > 1);
-    uint32_t first = (uint32_t)(detail + (blends ? 0 : ONE / 2)) / ONE, corners = linear ? 1u << dimensions : 1;
+    uint32_t first = (uint32_t)(detail + (blends ? 0 : ONE / 2)) / ONE;
+    uint32_t corners = linear ? 1U << (dimensions + is_half_border(texture, dimensions, linear)) : 1;
     int32_t upper_weight = blends ? detail % ONE : 0;
     bool filters = linear | blends;
 
