@@ -111,11 +111,17 @@ static Value half_operation(Lowering *l, Operation operation, Value x[], PtxType
     return in_doubles(l, operation, x, ROUND_NEAREST);
 }
 
+static Value flushed_reciprocal(Lowering *l, const PtxInst *inst, Value x)
+{
+    Value reciprocal = MARK(l, RCP, x);
+    return must_flush(l, inst, TYPE_f32) ? flush_subnormal(l, reciprocal) : reciprocal;
+}
+
 /* A divisor above 2^126 counts as infinite, as its reciprocal is subnormal. */
 static Value approximate_quotient(Lowering *l, const PtxInst *inst, Value a, Value b)
 {
     if (ptx_has(inst, MOD_ftz))
-        return ir_fmul(l, a, MARK(l, RCP, b));
+        return ir_fmul(l, a, flushed_reciprocal(l, inst, b));
     Value is_huge = ir_fcompare(l, LLVMRealOGT, INTRINSIC(l, "fabs", b), real_like(b, 0x1p126));
     return ir_fdiv(l, a, ir_select(l, is_huge, ir_fmul(l, b, real_like(b, __builtin_inf())), b));
 }
@@ -126,8 +132,8 @@ static Value arithmetic(Lowering *l, const PtxInst *inst, Value x[])
     FloatMode mode = float_mode(inst);
     bool is_approximate = type == TYPE_f32 && ptx_has(inst, MOD_approx);
     if (is_approximate && inst->op == OP_rcp && mode.flush)
-        return MARK(l, RCP, x[0]);
-    if (mode.rounding == ROUND_NEAREST)
+        return flushed_reciprocal(l, inst, x[0]);
+    if (mode.rounding == ROUND_NEAREST || type == TYPE_f64)
         mode.flush = must_flush(l, inst, type);
     if (inst->op == OP_sub && mode.rounding == ROUND_NEAREST)
         return float_result(l, ir_fsub(l, x[0], x[1]), type, mode);

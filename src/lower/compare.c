@@ -39,7 +39,7 @@ static Value compare(Lowering *l, const PtxInst *inst, PtxType type, unsigned el
     Value a = source(l, 1), b = source(l, 2);
     if (!ptx_is_float(type))
         return compare_integers(l, comparison, a, b, ptx_is_signed(type));
-    bool flush = must_flush(l, inst, type) && type != TYPE_f64;
+    bool flush = must_flush(l, inst, type);
     a = float_element(l, a, type, element, flush);
     b = float_element(l, b, type, element, flush);
     return ir_fcompare(l, comparisons[comparison].for_floats, a, b);

@@ -51,11 +51,12 @@ static Value round_to_integral(Lowering *l, const PtxInst *inst, Value x)
     }
 }
 
-/* In a conversion, .ftz concerns only .f32. */
+/* In a conversion, .ftz concerns only .f32, and a GPU ignores it on the way to .f16. */
 static Value source_element(Lowering *l, const PtxInst *inst, unsigned operand, unsigned element)
 {
     PtxType from = inst->types[1];
-    return float_element(l, source(l, operand), from, element, from == TYPE_f32 && ptx_has(inst, MOD_ftz));
+    return float_element(l, source(l, operand), from, element,
+                         from == TYPE_f32 && inst->type != TYPE_f16 && ptx_has(inst, MOD_ftz));
 }
 
 /* It saturates. LLVM's own saturating conversion is not vectorised on x86. */

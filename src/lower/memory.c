@@ -207,7 +207,7 @@ static Value is_in_space(Lowering *l, Value a, PtxSpace space)
                 found = ir_or(l, found, lies_in(l, a, symbol_value(l, *symbol), const64(l, (*symbol)->size)));
         return found;
     default:
-        found = is_in_space(l, a, PTX_SHARED);
+        found = ir_or(l, is_in_space(l, a, PTX_SHARED), is_in_space(l, a, PTX_CONST));
         return ir_not(l, l->plan->needs.local_size ? ir_or(l, found, is_in_space(l, a, PTX_LOCAL)) : found);
     }
 }

@@ -16,10 +16,10 @@ static bool conversion_needs_subnormals(const PtxInst *inst)
 {
     PtxType to = element_type(inst->types[0]), from = element_type(inst->types[1]);
     FloatMode mode = float_mode(inst);
-    if (!reaches_host_subnormals(from) || (mode.flush && (from == TYPE_f32 || to == TYPE_f32)))
-        return false;
     if (from == TYPE_f32 && to == TYPE_f16)
         return mode.rounding != ROUND_NEAREST;
+    if (!reaches_host_subnormals(from) || (mode.flush && (from == TYPE_f32 || to == TYPE_f32)))
+        return false;
     bool moves_bits = (from == TYPE_f32 && to == TYPE_bf16) || (from == TYPE_bf16 && to == TYPE_f32);
     return !moves_bits || mode.rounding != ROUND_NEAREST || mode.relu || mode.saturate;
 }
@@ -65,6 +65,8 @@ static bool may_fold(const PtxInst *inst, const PtxOperand *operand)
 
 bool must_flush(Lowering *l, const PtxInst *inst, PtxType type)
 {
+    if (type == TYPE_f64) /* A GPU ignores .ftz on the exact reciprocal. */
+        return ptx_has(inst, MOD_ftz) && ptx_has(inst, MOD_approx);
     if (!ptx_has(inst, MOD_ftz) || type != TYPE_f32 || !l->plan->needs.flushes_subnormals)
         return ptx_has(inst, MOD_ftz);
     for (unsigned i = 1; i < inst->operand_count; i++)

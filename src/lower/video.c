@@ -1,5 +1,8 @@
-/* The video instructions, which work on parts of words, extended so that nothing overflows. */
+/* The video instructions, which work on parts of words. Some scalar forms do not do on a GPU what the PTX manual
+ * says; these do as the GPU does. */
 #include "lower/instructions.h"
+
+enum { INTERMEDIATE_BITS = 34 };
 
 static bool is_comparison(const PtxInst *inst) { return ptx_mod(inst, GROUP_COMPARE) != MOD_NONE; }
 
@@ -49,11 +52,6 @@ static Value operate(Lowering *l, const PtxInst *inst, Value a, Value b)
     }
 }
 
-static Value saturated(Lowering *l, const PtxInst *inst, Value a, unsigned bits)
-{
-    return ptx_has(inst, MOD_sat) ? ir_saturate(l, a, true, bits, is_signed(inst, 0)) : a;
-}
-
 static Value insert(Lowering *l, Value word, Value part, unsigned index, unsigned bits)
 {
     uint64_t mask = low_bits(bits) << index * bits;
@@ -71,24 +69,47 @@ static Value selected_part(Lowering *l, const PtxInst *inst, unsigned index)
     return ir_resize(l, a, l->i64, is_signed(inst, index));
 }
 
-Value lower_video(Lowering *l, const PtxInst *inst)
+/* A GPU limits a part as if it were unsigned, and an unsigned sum only from below. */
+static Value saturate_scalar(Lowering *l, const PtxInst *inst, Value a)
 {
     const PtxOperand *destination = &inst->operands[0];
-    unsigned bits = destination->part_count ? destination->part_bits : 32;
+    if (destination->part_count)
+        return ir_saturate(l, a, false, destination->part_bits, is_signed(inst, 0));
+    if (inst->op == OP_vadd && !is_signed(inst, 0))
+        return ir_max(l, a, const64(l, 0), true);
+    return ir_saturate(l, a, true, 32, is_signed(inst, 0));
+}
+
+/* A GPU takes the high half-word from where it lies in the result. */
+static Value merge(Lowering *l, const PtxOperand *destination, Value result, Value c)
+{
+    if (!destination->part_count)
+        return result;
+    if (destination->part_bits == 16)
+        result = ir_lshr(l, result, 16 * destination->parts);
+    return insert(l, c, result, destination->parts, destination->part_bits);
+}
+
+Value lower_video(Lowering *l, const PtxInst *inst)
+{
     Value a = selected_part(l, inst, 1), b = selected_part(l, inst, 2);
-    Value result = saturated(l, inst, operate(l, inst, a, b), bits);
+    Value result = ir_field(l, operate(l, inst, a, b), 0, INTERMEDIATE_BITS, true);
+    if (ptx_has(inst, MOD_sat))
+        result = saturate_scalar(l, inst, result);
     if (inst->operand_count < 4)
         return result;
 
-    Value c = ir_resize(l, source(l, 3), l->i64, is_signed(inst, 0));
+    bool has_sign = ptx_is_signed(inst->type);
+    Value c = ir_resize(l, source(l, 3), l->i64, has_sign);
     switch (ptx_mod(inst, GROUP_OPERATION)) {
     case MOD_add: return ir_add(l, result, c);
-    case MOD_min: return ir_min(l, result, c, true);
-    case MOD_max: return ir_max(l, result, c, true);
-    default: return insert(l, c, result, destination->parts, bits);
+    case MOD_min: return ir_min(l, result, c, has_sign);
+    case MOD_max: return ir_max(l, result, c, has_sign);
+    default: return merge(l, &inst->operands[0], result, c);
     }
 }
 
+/* A GPU takes c as signed even where the result is not. */
 Value lower_vmad(Lowering *l, const PtxInst *inst)
 {
     bool negates_product = inst->operands[1].negated != inst->operands[2].negated;
@@ -96,12 +117,12 @@ Value lower_vmad(Lowering *l, const PtxInst *inst)
     bool has_sign = is_signed(inst, 1) || is_signed(inst, 2) || negates_product || negates_c;
 
     Value a = selected_part(l, inst, 1), product = ir_mul(l, a, selected_part(l, inst, 2));
-    Value c = ir_resize(l, source(l, 3), l->i64, has_sign);
+    Value c = ir_resize(l, source(l, 3), l->i64, true);
     Value result = ir_add(l, negates_product ? ir_neg(l, product) : product, negates_c ? ir_neg(l, c) : c);
     result = ir_add(l, result, const64(l, ptx_has(inst, MOD_po)));
     unsigned scale = ptx_has(inst, MOD_shr7) ? 7 : ptx_has(inst, MOD_shr15) ? 15 : 0;
-    result = ir_shift_right(l, result, const32(l, scale), has_sign);
-    return ptx_has(inst, MOD_sat) ? ir_saturate(l, result, has_sign, 32, has_sign) : result;
+    result = ir_shift_right(l, result, const32(l, scale), true);
+    return ptx_has(inst, MOD_sat) ? ir_saturate(l, result, true, 32, has_sign) : result;
 }
 
 /* ---- Two or four parts, in 32 bits each ---- */
@@ -130,7 +151,9 @@ static Value simd(Lowering *l, const PtxInst *inst, unsigned count)
         if (!is_written(&inst->operands[0], lane))
             continue;
         Value a = simd_part(l, inst, 1, lane, count), b = simd_part(l, inst, 2, lane, count);
-        Value part = saturated(l, inst, operate(l, inst, a, b), 32 / count);
+        Value part = operate(l, inst, a, b);
+        if (ptx_has(inst, MOD_sat))
+            part = ir_saturate(l, part, true, 32 / count, is_signed(inst, 0));
         result = ptx_has(inst, MOD_add) ? ir_add(l, result, part) : insert(l, result, part, lane, 32 / count);
     }
     return result;
