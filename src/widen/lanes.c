@@ -93,11 +93,10 @@ Val lanes_copy(Gang *g, Val inst, const Val *operands)
     Val copy = LLVMInstructionClone(inst);
     for (unsigned i = 0; i < ir_operand_count(inst); i++) {
         Val old = ir_operand(inst, i);
-        if (ir_opcode(old))
-            LLVMSetOperand(copy, i,
-                           ir_has_kind(LLVMTypeOf(old), LLVMPointerTypeKind)
-                               ? ir_from_integer(u, operands[i], LLVMTypeOf(old))
-                               : operands[i]);
+        if (!ir_has_kind(LLVMTypeOf(old), LLVMPointerTypeKind))
+            LLVMSetOperand(copy, i, operands[i]);
+        else if (ir_opcode(old))
+            LLVMSetOperand(copy, i, ir_from_integer(u, operands[i], LLVMTypeOf(old)));
     }
     LLVMInstructionSetDebugLoc(copy, NULL);
     LLVMInsertIntoBuilder(u->b, copy);
