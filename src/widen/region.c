@@ -4,8 +4,8 @@
 
 enum { SIZE_LIMIT = 400000 }; /* Instructions in all regions. Barriers under conditions make regions overlap. */
 
-#define NORMALIZE                                                                              \
-    "sroa,instsimplify,early-cse,simplifycfg,adce,lower-switch,fix-irreducible,loop-simplify," \
+#define NORMALIZE                                                                                               \
+    "sroa,instsimplify,early-cse,simplifycfg,adce,lower-switch,break-crit-edges,fix-irreducible,loop-simplify," \
     "unify-loop-exits,loop-simplify,lcssa"
 
 const Point *region_stop(const Regions *regions, Val inst)

@@ -23,7 +23,8 @@ static Layout prepare(Unit *u, Val kernel, const uint32_t *ntid)
         ir_run_passes(u, "scalarizer<load-store>," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
     }
     canonicalize(u, kernel);
-    ir_run_passes(u, "lower-switch,fix-irreducible,loop-simplify", VALS(kernel));
+    /* fix-irreducible goes wrong on a block that branches to two entries of a cycle, unless those edges are split. */
+    ir_run_passes(u, "lower-switch,break-crit-edges,fix-irreducible,loop-simplify", VALS(kernel));
     add_implicit_waits(u, kernel);
     if (ntid) {
         narrow_offsets(u, kernel);
