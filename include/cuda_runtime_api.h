@@ -555,10 +555,18 @@ cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array, cudaGraphi
 cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaGraphicsResource_t resource);
 
 #ifdef __CUDA__
-/* What clang turns kernel<<<...>>>(...) into. It finds both by name. */
+/* clang turns kernel<<<...>>>(...) into calls to this and to the symbol cudaLaunchKernel. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
-cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes,
-                                  cudaStream_t stream);
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+/* It ignores the other name given above, so within this file that symbol is a function that leads there. */
+static cudaError_t __heddle_launch(const void *, dim3, dim3, void **, size_t, cudaStream_t) __asm__("cudaLaunchKernel");
+__attribute__((used)) static cudaError_t __heddle_launch(const void *kernel, dim3 grid, dim3 block, void **args,
+                                                         size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(kernel, grid, block, args, shared_bytes, stream);
+}
+#endif
 #endif
 
 #ifdef __cplusplus

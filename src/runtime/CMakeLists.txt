@@ -1,7 +1,3 @@
-if(NOT TARGET cuda)
-    return()
-endif()
-
 heddle_library(cudart 13 array.c context.c copy.c device.c error.c graph.c interop.c kernel.c launch.c memory.c
                node.c reference.c registry.c stream.c texture.c)
 heddle_symbol_version(cudart libcudart.so.13 cuda* __cuda*)

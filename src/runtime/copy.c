@@ -89,6 +89,7 @@ static Result settle(Side *side, Box box, enum cudaMemcpyKind kind, bool on_devi
         return cudaErrorInvalidPitchValue;
     if (one_row && !side->pitch)
         side->pitch = (side->x + box.width) * box.unit;
+    TRY(require(box.width * box.unit <= side->pitch));
     if (one_slice && !side->z)
         side->height = MAX(side->height, side->y + box.height);
     return cudaSuccess;

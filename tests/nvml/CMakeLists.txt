@@ -1,7 +1,3 @@
-if(NOT TARGET nvidia-ml)
-    return()
-endif()
-
 set(two_cpu_devices HEDDLE_DEVICE=cpu HEDDLE_CPU_DEVICES=2)
 heddle_unit_test(test_nvml nvidia-ml cuda)
 set_property(TEST test_nvml APPEND PROPERTY ENVIRONMENT ${two_cpu_devices})

@@ -1,7 +1,3 @@
-if(NOT TARGET cudart)
-    return()
-endif()
-
 heddle_unit_test(test_runtime cudart_static ${CMAKE_DL_LIBS})
 target_compile_definitions(test_runtime PRIVATE LIBRARIES="${HEDDLE_TOOLKIT}/lib64")
 add_dependencies(test_runtime cudart12)

@@ -1,7 +1,3 @@
-if(NOT TARGET cuda)
-    return()
-endif()
-
 heddle_library(nvidia-ml 1 answers.c dispatch.c)
 heddle_link_own(nvidia-ml cuda)
 
