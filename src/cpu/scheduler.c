@@ -199,8 +199,8 @@ static void run_ready_lanes(Schedule *s, Warp *warp)
 /* Runs the warp until all its lanes poll or wait for other warps. Returns whether any lane got past a wait. */
 static bool run_warp(Schedule *s, Warp *warp)
 {
-    bool progress = warp->lanes[WAIT_NONE];
     uint32_t pollers = warp->lanes[WAIT_POLL];
+    bool progress = warp->lanes[WAIT_NONE] || (!pollers && end_earliest_wait(warp, false));
     wake(warp, WAIT_POLL, pollers);
     do
         run_ready_lanes(s, warp);
@@ -253,7 +253,7 @@ static void run_warps(Schedule *s)
             spins = 0;
         else if (polling)
             s->block->services->relax(s->block, ++spins);
-        else
+        else if (s->live_warps)
             break_deadlock(s);
     }
 }
