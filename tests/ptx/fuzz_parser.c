@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
         return 0;
     Text text = {0};
     for_each (symbol, &module->symbols)
-        if ((*symbol)->kind == SYMBOL_KERNEL && ptx_excerpt(module, *symbol, &text))
+        if ((*symbol)->kind == SYMBOL_KERNEL && (*symbol)->is_defined && ptx_excerpt(module, *symbol, &text))
             must_parse(&text, module);
     if (ptx_link(&(PtxLinkInput){.text = bytes, .size = size}, 1, LINK_PARTIAL, &text, NULL))
         must_parse(&text, NULL);

@@ -268,9 +268,9 @@ class Generator:
         return f"if {self.condition(at, spread)} {statement};"
 
     def through_pointer(self, at: Place) -> str:
-        target = f"({self.condition(at, self.any_spread())} ? &{self.local(at)} : (Local *)&s.lanes[t])"
+        target = f"({self.condition(at, self.any_spread())} ? &{self.local(at)} : (Local *)s.spare + t)"
         use = "bump" if "calls" in self.features else "bump_in_line"
-        return f"s.lanes[t] = 0; {self.sink()} ^= {use}({target}, {self.varying(at)});"
+        return f"((Local *)s.spare)[t] = 0; {self.sink()} ^= {use}({target}, {self.varying(at)});"
 
     def simple(self, at: Place) -> str:
         has = self.features.__contains__
