@@ -95,7 +95,9 @@ class Generator:
         self.serial = 0
         self.budget = self.random.randint(6, 26)
         # Most kernels lack some features, so that those which force a form or a width do not hide the rest.
-        self.features = {name for name in ("barriers", "warps", "exits", "local", "atomics", "gotos") if self.chance(0.55)}
+        self.features = {
+            name for name in ("barriers", "warps", "exits", "local", "atomics", "gotos") if self.chance(0.55)
+        }
         self.features |= {name for name in ("parking", "calls") if self.chance(0.15)}
 
     def pick(self, choices: Sequence[T]) -> T:
@@ -208,7 +210,10 @@ class Generator:
             (3, lambda: f"({self.coordinate(at, spread)} {self.pick([relation, '=='])} {bound}u)"),
             (3, lambda: f"({self.value(at, spread, depth)} % {self.pick([2, 3, 4, 7])} {self.pick(['==', '!='])} 0)"),
             (2, lambda: f"(({kind}){self.value(at, spread, depth)} {relation} ({kind}){self.leaf(at, spread)})"),
-            (depth, lambda: f"({self.condition(at, spread, 0)} {self.pick(['&&', '||'])} {self.condition(at, spread, 0)})"),
+            (
+                depth,
+                lambda: f"({self.condition(at, spread, 0)} {self.pick(['&&', '||'])} {self.condition(at, spread, 0)})",
+            ),
         )
 
     def varying(self, at: Place) -> str:
@@ -283,7 +288,10 @@ class Generator:
             (6 * (has("barriers") and at.spread == Spread.BLOCK), lambda: self.barrier(at)),
             (6 * (has("warps") and at.mask is not None), lambda: self.collective(at)),
             (4 * any(spread >= at.spread for _, spread in at.jumps), lambda: self.jump(at)),
-            (has("exits"), lambda: f"if ({self.condition(at, self.any_spread())} && {self.condition(at, Spread.THREAD)}) FINISH;"),
+            (
+                has("exits"),
+                lambda: f"if ({self.condition(at, self.any_spread())} && {self.condition(at, Spread.THREAD)}) FINISH;",
+            ),
         )
 
     # ---- Constructs ----
@@ -312,7 +320,11 @@ class Generator:
     def loop(self, at: Place) -> Statement:
         spread, i = self.any_spread(), self.fresh("i")
         inner = self.inside(at, spread if self.chance(0.7) else max(spread, self.any_spread()))
-        jumps = (*(jump for jump in at.jumps if jump[0].startswith("goto")), ("break", inner.spread), ("continue", inner.spread))
+        jumps = (
+            *(jump for jump in at.jumps if jump[0].startswith("goto")),
+            ("break", inner.spread),
+            ("continue", inner.spread),
+        )
         inner = replace(inner, jumps=jumps, counters=(*at.counters, (i, inner.spread)))
         count = f"(u32){self.value(at, spread, 1)} % {self.pick([3, 4, 6])}"
         heads = [f"for (u32 {i} = 0, n = {count}; {i} < n; {i}++)", f"for (u32 {i} = {count} + 1; {i}--;)"]
@@ -323,7 +335,9 @@ class Generator:
 
     def loop_with_masks(self, at: Place) -> Statement:
         i, mask = self.fresh("i"), self.fresh("mask")
-        inner = replace(self.inside(at, Spread.THREAD), mask=mask, jumps=(), counters=(*at.counters, (i, Spread.THREAD)))
+        inner = replace(
+            self.inside(at, Spread.THREAD), mask=mask, jumps=(), counters=(*at.counters, (i, Spread.THREAD))
+        )
         start = f"u32 {i} = (u32){self.varying(at)} % 4, {mask} = {at.mask}"
         return Statement([f"for ({start}; {mask} = ballot({mask}, {i} > 0), {i} > 0; {i}--) {{", self.body(inner), "}"])
 
@@ -346,7 +360,9 @@ class Generator:
 
     def skip(self, at: Place) -> Statement:
         label, inner = self.fresh("skip"), self.inside(at, self.any_spread())
-        return Statement(["{", self.body(replace(inner, jumps=(*at.jumps, (f"goto {label}", inner.spread))), 4), f"}} {label}:;"])
+        return Statement(
+            ["{", self.body(replace(inner, jumps=(*at.jumps, (f"goto {label}", inner.spread))), 4), f"}} {label}:;"]
+        )
 
     def tangle(self, at: Place) -> Statement:
         """A loop with two entries."""
@@ -383,12 +399,17 @@ class Generator:
         starts = {Spread.BLOCK: "block_id", Spread.WARP: "t / 32", Spread.THREAD: "gid"}
         lines = [f"const u32 t = thread_in_block(), block_id = block_in_grid(), gid = block_id * {self.threads} + t;"]
         lines += [f"const u32 row = {row}; {own} *own = ({own} *)m.cells + {column} * {ROWS if row == 1 else 1};"]
-        lines += [f"{kind} {name} = {self.pick(['mix', ''])}({starts[spread]} + {self.constant()});" for name, kind, spread in self.variables]
+        lines += [
+            f"{kind} {name} = {self.pick(['mix', ''])}({starts[spread]} + {self.constant()});"
+            for name, kind, spread in self.variables
+        ]
         if "local" in self.features:
             lines += [f"typedef {self.pick(INTEGERS)} Local; Local local[{self.local_length}];"]
             lines += [f"for (u32 i = 0; i < {self.local_length}; i++) local[i] = t + i;"]
         if "barriers" in self.features:
-            lines += [f"{tile} *tile = ({tile} *)s.tile; tile[t] = mix(gid); clear_totals(s.totals, t, {self.threads}); barrier();"]
+            lines += [
+                f"{tile} *tile = ({tile} *)s.tile; tile[t] = mix(gid); clear_totals(s.totals, t, {self.threads}); barrier();"
+            ]
         state = ", ".join(name for name, _, _ in self.variables)
         return ["#undef FINISH", f"#define FINISH return (void)(m.results[gid] ^= digest({state}))", *lines]
 
