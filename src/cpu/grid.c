@@ -104,7 +104,7 @@ static void recover(Task *task, Share *share)
     if (fault->kind == FAULT_ASSERT)
         file_write_all(STDERR_FILENO, station->line.bytes, station->line.size);
     else
-        report_fault(fault, code_name(grid->code), &station->block);
+        report_fault(fault, &station->block);
     cpu_device_reported(grid->device);
 }
 
@@ -113,6 +113,7 @@ void station_abandon(Station *station)
     const Thread *thread = station->thread;
     station->in_block = false;
     station->thread = NULL;
+    station->fault.code = station->code;
     station->fault.has_thread = thread;
     if (thread)
         memcpy(station->fault.tid, thread->tid, sizeof thread->tid);

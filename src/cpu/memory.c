@@ -1,4 +1,4 @@
-/* The range is cut into segments the size of a huge page. A span is a run of segments with an unused one on each side,
+/* The range is cut into segments the size of a huge page. A span is a run of segments with unused ones on each side,
  * and holds either one large allocation or a row of small ones of one size class. All records lie outside the range,
  * where no stray store of a kernel reaches them. */
 #include "cpu/memory.h"
@@ -11,6 +11,7 @@
 
 enum {
     SEGMENT_SIZE = 2 << 20,
+    WIDE_GAP = 16, /* Segments between spans, until addresses get scarce. */
     MAX_SMALL = 1 << 20,
     CLASSES = 48,
     MIN_CELLS = 8,
@@ -64,10 +65,10 @@ size_t memory_total(void)
     return memory.total;
 }
 
-/* Several times the memory, for the gaps; less under a limit on addresses, of which the application needs some. */
+/* Many times the memory, for the gaps; less under a limit on addresses, of which the application needs some. */
 static bool reserve(void)
 {
-    size_t segments = 8 * memory_total() / SEGMENT_SIZE;
+    size_t segments = 32 * memory_total() / SEGMENT_SIZE;
     char *range;
     while (!(range = host_reserve((segments + 1) * SEGMENT_SIZE)) && segments)
         segments /= 3;
@@ -89,16 +90,16 @@ static void mark(const Span *span, Span *owner)
         memory.owners[span->first_segment + i] = owner;
 }
 
-/* The first of `count` unused segments between two more, or 0. The search goes on from where the last one ended, so
- * a freed address faults for as long as possible. */
-static size_t find_room(size_t count)
+/* The first of `count` unused segments with `gap` more on each side, or 0. The search goes on from where the last one
+ * ended, so a freed address faults for as long as possible. */
+static size_t find_room(size_t count, size_t gap)
 {
     for (int pass = 0; pass < 2; pass++, memory.cursor = 0)
         for (size_t at = memory.cursor, run = 0; at < memory.segments; at++) {
             run = memory.owners[at] ? 0 : run + 1;
-            if (run == count + 2) {
-                memory.cursor = at;
-                return at - count;
+            if (run == count + 2 * gap) {
+                memory.cursor = at + 1 - gap;
+                return memory.cursor - count;
             }
         }
     return 0;
@@ -138,7 +139,7 @@ static void trim_kept(void)
 static Span *new_span(size_t segments, size_t cells, bool huge_pages)
 {
     size_t first;
-    while (!(first = find_room(segments)))
+    while (!(first = find_room(segments, WIDE_GAP)) && !(first = find_room(segments, 1)))
         if (!release_oldest_kept())
             return NULL;
     Span *span = calloc(1, sizeof *span + cells * sizeof(Cell));

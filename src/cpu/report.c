@@ -32,12 +32,13 @@ void report_name(Text *text, const char *symbol)
     free(name);
 }
 
-/* Appends " at FILE:LINE" if `pc` lies in a compiled kernel that has a line table. addr2line comes with the linker. */
-static void append_source_line(Text *text, uintptr_t pc)
+/* Appends " at FILE:LINE" if `pc` lies in the kernel, and that has a line table. addr2line comes with the linker. */
+static void append_source_line(Text *text, uintptr_t pc, const KernelInfo *info)
 {
-    Dl_info object;
+    Dl_info kernel, object;
     struct link_map *map;
-    if (!dladdr1((void *)pc, &object, (void **)&map, RTLD_DL_LINKMAP) || !dlsym(map, KERNEL_INFO_SYMBOL))
+    if (!dladdr1(info, &kernel, (void **)&map, RTLD_DL_LINKMAP) || !dladdr((void *)pc, &object) ||
+        object.dli_fbase != kernel.dli_fbase)
         return;
     char offset[32];
     snprintf(offset, sizeof offset, "%#" PRIxPTR, pc - map->l_addr);
@@ -64,18 +65,18 @@ static void append_address(Text *text, uint64_t address, const Block *block)
         text_format(text, " (address 0x%" PRIx64 ")", address);
 }
 
-void report_fault(const Fault *fault, const char *kernel, const Block *block)
+void report_fault(const Fault *fault, const Block *block)
 {
     Text line = {0};
     text_format(&line, "%s", fault->cause ? fault->cause : faults[fault->kind].words);
     if (faults[fault->kind].has_address && !fault->address_unknown)
         append_address(&line, fault->address, block);
     text_format(&line, " in kernel ");
-    report_name(&line, kernel);
+    report_name(&line, code_name(fault->code));
     text_format(&line, ", block (%u,%u,%u)", block->ctaid[0], block->ctaid[1], block->ctaid[2]);
     if (fault->has_thread)
         text_format(&line, ", thread (%u,%u,%u)", fault->tid[0], fault->tid[1], fault->tid[2]);
-    append_source_line(&line, fault->pc);
+    append_source_line(&line, fault->pc, code_info(fault->code));
     diag_say("%s", text_string(&line));
     text_free(&line);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "abi/services.h"
 #include "base/text.h"
+#include "cpu/code.h"
 
 typedef struct {
     FaultKind kind;
@@ -10,10 +11,11 @@ typedef struct {
     bool address_unknown, has_thread;
     uint32_t tid[3];
     const char *cause; /* Replaces the usual words for `kind`; may be NULL. */
+    const Code *code;
 } Fault;
 
 /* Appends a kernel's name as its source has it. */
 void report_name(Text *text, const char *symbol);
 
 /* Writes one line to standard error. `block` is the one that faulted. */
-void report_fault(const Fault *fault, const char *kernel, const Block *block);
+void report_fault(const Fault *fault, const Block *block);

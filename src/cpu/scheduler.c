@@ -243,7 +243,7 @@ static void load_warps(Schedule *s, bool parked)
 
 static void run_warps(Schedule *s)
 {
-    for (uint32_t spins = 0; s->live_warps;) {
+    for (uint32_t spins = 0, rounds = 0; s->live_warps;) {
         bool progress = false, polling = false;
         for (Warp *warp = s->warps; warp < s->warps + s->warp_count; warp++) {
             progress |= run_warp(s, warp);
@@ -251,9 +251,10 @@ static void run_warps(Schedule *s)
         }
         if (progress)
             spins = 0;
-        else if (polling)
+        /* A polling loop with a barrier in it always seems to get on. */
+        if (polling && (!progress || ++rounds % 8 == 0))
             s->block->services->relax(s->block, ++spins);
-        else if (s->live_warps)
+        else if (!progress && s->live_warps)
             break_deadlock(s);
     }
 }

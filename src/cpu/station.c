@@ -85,6 +85,7 @@ Station *station_prepare(Strand *strand, Grid *grid, const Code *code)
     const KernelInfo *info = code_info(code);
     Block *block = &station->block;
     station->grid = grid;
+    station->code = code;
     block->dynamic_shared_size = grid->dynamic_shared_size;
     block->shared_size = info->shared_size + grid->dynamic_shared_size;
     block->local_size = local_size_of(info, grid->device);

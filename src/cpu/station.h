@@ -7,6 +7,7 @@
 typedef struct {
     Block block;
     Grid *grid;
+    const Code *code;
     Strand *strand;
     const Thread *volatile thread; /* The one that the thread form is running. */
     volatile bool in_block;        /* A signal now is the kernel's fault. */

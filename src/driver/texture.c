@@ -144,6 +144,7 @@ CUresult image_resolve(Image *image)
     if (image->has_view)
         TRY(apply_view(image, &texture, &format));
     TRY(apply_sampling(&image->sampling, format, &texture));
+    texture.normalized_coordinates |= image->resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY; /* As on a GPU. */
     image->texture = texture;
     return CUDA_SUCCESS;
 }

@@ -185,6 +185,8 @@ Value lower_surface(Lowering *l, const PtxInst *inst)
         ir_fault_if(l, ir_is_set(l, ir_and(l, x, ir_sub(l, size, const32(l, 1)))), FAULT_MISALIGNED);
     }
 
+    if (place.geometry->is_layered) /* A layer's number is unsigned. */
+        place.layer = ir_min(l, place.layer, const32(l, INT32_MAX), false);
     Value address = ROUTINE(l, "surface_address", place.handle, x, place.at[1], slice_of(&place), size,
                             const32(l, ptx_has(inst, MOD_clamp)));
     if (!ptx_has(inst, MOD_zero) && !ptx_has(inst, MOD_clamp))

@@ -43,7 +43,8 @@ __global__ void queries()
 
 __global__ void check_order(unsigned *memory, unsigned *scratch)
 {
-    EXPECT(memory[0] == 12345 && memory[1] == 123 && memory[2] == 0x07070707 && memory[3] == 0 && memory[4] == 0x07070707);
+    EXPECT(memory[0] == 12345 && memory[1] == 123 && memory[2] == 0x07070707 && memory[3] == 0 &&
+           memory[4] == 0x07070707);
     EXPECT(cudaFree(scratch) == cudaSuccess);
 }
 

@@ -13,7 +13,10 @@ enum { W = 8, H = 4, PITCH = 512 };
 
 __device__ float twice(texture<float> from, int i) { return 2 * tex1Dfetch(from, i); }
 
-__global__ void paint(float scale) { surf2Dwrite(scale * threadIdx.x + 100 * threadIdx.y, canvas, 4 * threadIdx.x, threadIdx.y); }
+__global__ void paint(float scale)
+{
+    surf2Dwrite(scale * threadIdx.x + 100 * threadIdx.y, canvas, 4 * threadIdx.x, threadIdx.y);
+}
 
 __global__ void sample(float *out)
 {

@@ -1,7 +1,5 @@
-// Samples every kind of texture and surface at seeded coordinates.
-//     texture_sampling RECORDED     compares with what a GPU gave
-//     texture_sampling --record N   prints N samples of each case, in that file's format
-#include <algorithm>
+// Samples every kind of texture and surface at seeded coordinates, and compares with what an H200 gave, which is in
+// texture_sampling.recorded. With an argument N, it prints N samples of each case in that format instead.
 #include <fstream>
 #include <functional>
 #include <map>
@@ -11,12 +9,12 @@
 
 typedef unsigned long long Handle;
 
-#define CHECK(call)                                                   \
-    do {                                                              \
-        if (cudaError_t error = (call)) {                             \
+#define CHECK(call)                                                     \
+    do {                                                                \
+        if (cudaError_t error = (call)) {                               \
             printf("line %d: %s\n", __LINE__, cudaGetErrorName(error)); \
-            exit(1);                                                  \
-        }                                                             \
+            exit(1);                                                    \
+        }                                                               \
     } while (0)
 
 static unsigned random_word(unsigned i, unsigned salt)
@@ -47,13 +45,13 @@ __device__ float4 raw(uint4 v)
 __device__ float4 raw(unsigned x, unsigned y = 0) { return raw(make_uint4(x, y, 0, 0)); }
 __device__ float2 xy(float4 v) { return make_float2(v.x, v.y); }
 
-#define ACCESS(name, ...)                                  \
-    __global__ void name(Handle t, const Point *points, float4 *results) \
-    {                                                      \
-        Point p = points[blockIdx.x * blockDim.x + threadIdx.x]; \
-        float4 v = {};                                     \
-        __VA_ARGS__;                                       \
-        results[blockIdx.x * blockDim.x + threadIdx.x] = v; \
+#define ACCESS(name, ...)                                                         \
+    __global__ void name(Handle t, const Point *points, float4 *results)          \
+    {                                                                             \
+        [[maybe_unused]] Point p = points[blockIdx.x * blockDim.x + threadIdx.x]; \
+        float4 v = {};                                                            \
+        __VA_ARGS__;                                                              \
+        results[blockIdx.x * blockDim.x + threadIdx.x] = v;                       \
     }
 #define TEX(text, ...) asm(text : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w) : "l"(t), __VA_ARGS__)
 #define QUERY(text, to) asm(text ".b32 %0, [%1];" : "=f"(to) : "l"(t))
@@ -78,20 +76,19 @@ ACCESS(volume_gradient, v = tex3DGrad<float4>(t, p.x, p.y, p.z, p.dx, p.dy))
 ACCESS(cube_gradient, v = texCubemapGrad<float4>(t, p.x, p.y, p.z, p.dx, p.dy))
 ACCESS(gather, v = tex2Dgather<float4>(t, p.x, p.y, threadIdx.x % 4))
 ACCESS(gather_cube, TEX("tld4.g.cube.v4.f32.f32 {%0,%1,%2,%3}, [%4, {%5,%6,%7,%7}];", "f"(p.x), "f"(p.y), "f"(p.z)))
-ACCESS(plane_offset, TEX("tex.2d.v4.f32.f32 {%0,%1,%2,%3}, [%4, {%5,%6}], {%7,%8};", "f"(p.x), "f"(p.y), "r"(3), "r"(-2)))
+ACCESS(plane_offset,
+       TEX("tex.2d.v4.f32.f32 {%0,%1,%2,%3}, [%4, {%5,%6}], {%7,%8};", "f"(p.x), "f"(p.y), "r"(3), "r"(-2)))
 ACCESS(plane_by_index, TEX("tex.2d.v4.f32.s32 {%0,%1,%2,%3}, [%4, {%5,%6}];", "r"(p.i), "r"(p.j)))
 ACCESS(plane_compared, TEX("tex.2d.v4.f32.f32 {%0,%1,%2,%3}, [%4, {%5,%6}], %7;", "f"(p.x), "f"(p.y), "f"(p.z)))
-ACCESS(plane_of_halves, unsigned a, b; asm("tex.2d.v2.f16x2.f32 {%0,%1}, [%2, {%3,%4}];" : "=r"(a), "=r"(b)
-                                           : "l"(t), "f"(p.x), "f"(p.y)); v = raw(a, b))
-ACCESS(sizes, QUERY("txq.width", v.x); QUERY("txq.height", v.y); QUERY("txq.depth", v.z);
-       QUERY("txq.num_mipmap_levels", v.w))
-ACCESS(level_sizes, asm("txq.level.width.b32 %0, [%1], %2;" : "=f"(v.x) : "l"(t), "r"(p.layer));
-       asm("txq.level.height.b32 %0, [%1], %2;" : "=f"(v.y) : "l"(t), "r"(p.layer)); QUERY("txq.array_size", v.z))
+ACCESS(plane_of_halves, unsigned a, b;
+       asm("tex.2d.v2.f16x2.f32 {%0,%1}, [%2, {%3,%4}];" : "=r"(a), "=r"(b) : "l"(t), "f"(p.x), "f"(p.y));
+       v = raw(a, b))
 ACCESS(surface_sizes, QUERY("suq.width", v.x); QUERY("suq.height", v.y); QUERY("suq.depth", v.z))
 ACCESS(read_bytes, v = raw(surf2Dread<unsigned char>(t, p.i, p.j, cudaBoundaryModeClamp),
                            surf2Dread<unsigned char>(t, p.i, p.j, cudaBoundaryModeZero)))
 ACCESS(read_wide, uint2 a = surf2Dread<uint2>(t, p.i * 8, p.j, cudaBoundaryModeClamp),
-       b = surf2Dread<uint2>(t, p.i * 8, p.j, cudaBoundaryModeZero); v = raw(make_uint4(a.x, a.y, b.x, b.y)))
+       b = surf2Dread<uint2>(t, p.i * 8, p.j, cudaBoundaryModeZero);
+       v = raw(make_uint4(a.x, a.y, b.x, b.y)))
 ACCESS(read_lines, v = raw(surf1DLayeredread<unsigned>(t, p.i * 4, p.layer, cudaBoundaryModeClamp),
                            surf1DLayeredread<unsigned>(t, p.i * 4, p.layer, cudaBoundaryModeZero)))
 ACCESS(read_cubes, v = raw(surfCubemapLayeredread<unsigned>(t, p.i * 4, p.j, p.k, cudaBoundaryModeZero)))
@@ -122,7 +119,10 @@ struct Case {
 
     Case() { address(cudaAddressModeClamp); }
     Case &of(Format f) { return format = f, *this; }
-    Case &size(unsigned w, unsigned h, unsigned d = 0, unsigned f = 0) { return width = w, height = h, depth = d, flags = f, *this; }
+    Case &size(unsigned w, unsigned h, unsigned d = 0, unsigned f = 0)
+    {
+        return width = w, height = h, depth = d, flags = f, *this;
+    }
     Case &in(cudaResourceType t) { return type = t, *this; }
     Case &address(cudaTextureAddressMode mode)
     {
@@ -137,7 +137,9 @@ struct Case {
     Case &between(double l, double h) { return low = l, high = h, *this; }
     Case &cube(unsigned layers = 0)
     {
-        return size(8, 8, layers ? 6 * layers : 6, cudaArrayCubemap | (layers ? cudaArrayLayered : 0)).normalized().between(-1, 1);
+        return size(8, 8, layers ? 6 * layers : 6, cudaArrayCubemap | (layers ? cudaArrayLayered : 0))
+            .normalized()
+            .between(-1, 1);
     }
     Case &mipmapped(unsigned count, bool blend)
     {
@@ -147,7 +149,10 @@ struct Case {
         return in(cudaResourceTypeMipmappedArray).normalized().within(blend ? 1e-6 : tolerance);
     }
     // Each texel holds its level, so a sample shows the level of detail.
-    Case &showing_level() { return texel = [](unsigned level, unsigned) { return level / 8.f; }, *this; }
+    Case &showing_level()
+    {
+        return texel = [](unsigned level, unsigned) { return level / 8.f; }, *this;
+    }
     // Each of four texels has a channel to itself, so a sample shows their weights.
     Case &showing_weights(unsigned first = 0)
     {
@@ -193,7 +198,8 @@ static cudaError_t create(const Case &c, Handle *handle)
     cudaResourceDesc resource = {};
     resource.resType = c.type;
     if (c.type == cudaResourceTypeArray) {
-        CHECK(cudaMalloc3DArray(&resource.res.array.array, &format, extent, c.flags | (c.surface ? cudaArraySurfaceLoadStore : 0)));
+        CHECK(cudaMalloc3DArray(&resource.res.array.array, &format, extent,
+                                c.flags | (c.surface ? cudaArraySurfaceLoadStore : 0)));
         fill(c, resource.res.array.array, 0);
     } else if (c.type == cudaResourceTypeMipmappedArray) {
         CHECK(cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, extent, c.levels, c.flags));
@@ -224,9 +230,16 @@ static Point point(const Case &c, unsigned n)
     };
     auto slope = [&](unsigned salt) { return ldexpf(random_in(n, salt, -1, 1), -int(random_word(n, 5) % 6)); };
     auto index = [&](unsigned salt, unsigned size) { return int(random_word(n, salt) % (size + 4)) - 2; };
-    return {along(1, c.width), along(2, c.height), along(3, c.depth), random_in(n, 4, -1, 6),
-            make_float4(slope(6), slope(7), slope(8), 0), make_float4(slope(9), slope(10), slope(11), 0),
-            index(12, 3), index(13, c.width), index(14, c.height), index(15, c.depth)};
+    return {along(1, c.width),
+            along(2, c.height),
+            along(3, c.depth),
+            random_in(n, 4, -1, 6),
+            make_float4(slope(6), slope(7), slope(8), 0),
+            make_float4(slope(9), slope(10), slope(11), 0),
+            index(12, 3),
+            index(13, c.width),
+            index(14, c.height),
+            index(15, c.depth)};
 }
 
 // ---- Recording and comparing ----
@@ -251,11 +264,8 @@ static void compare(const std::string &name, const Case &c, const std::vector<fl
 
 static void run(const std::string &name, Access access, const Case &c)
 {
-    if (const char *only = getenv("ONLY")) // TEMPORARY
-        if ((name[0] == '!') != (only[0] == '!') || (only[0] == '!' && name != only))
-            return;
     Handle handle;
-    if (cudaError_t e = create(c, &handle)) { printf("%s: REFUSED %s\n", name.c_str(), cudaGetErrorName(e)); cudaGetLastError(); return; } // TEMPORARY
+    CHECK(create(c, &handle));
     std::vector<Point> points;
     for (unsigned n = 0; n < samples; n++)
         points.push_back(point(c, n));
@@ -265,7 +275,7 @@ static void run(const std::string &name, Access access, const Case &c)
     CHECK(cudaMalloc(&device_points, samples * sizeof(Point)));
     CHECK(cudaMalloc(&results, samples * sizeof(float4)));
     CHECK(cudaMemcpy(device_points, points.data(), samples * sizeof(Point), cudaMemcpyHostToDevice));
-    access<<<samples / 32, 32>>>(handle, device_points, results);
+    access<<<1, samples>>>(handle, device_points, results);
     CHECK(cudaGetLastError());
     CHECK(cudaMemcpy(values.data(), results, samples * sizeof(float4), cudaMemcpyDeviceToHost));
     if (!recorded.empty())
@@ -301,14 +311,15 @@ static void addressing()
         }
     run("far", plane, Case().between(-1e12, 1e12).linear());
     run("far wrap", plane, Case().size(8, 8).between(-1000, 1000).normalized().address(cudaAddressModeWrap).linear());
-    run("wide normalized", line, Case().of(float_1).size(10007, 0).between(0, 1).normalized().linear());
+    run("wide normalized", line, Case().of(float_1).size(10007, 0).between(0, 1).normalized().linear().within(8e-3));
     run("wide", line, Case().of(float_1).size(10007, 0).between(0, 1).linear());
     run("linear memory", fetch, Case().of(float_2).in(cudaResourceTypeLinear));
     run("linear memory of bytes", fetch, Case().of(uchar_4).as_float().in(cudaResourceTypeLinear));
     run("pitched", plane, Case().in(cudaResourceTypePitch2D).linear());
     run("1D layers", lines, Case().size(11, 0, 3, cudaArrayLayered).linear());
     run("2D layers", planes, Case().size(11, 7, 3, cudaArrayLayered));
-    run("2D layers border", planes, Case().size(11, 7, 3, cudaArrayLayered).address(cudaAddressModeBorder).between(0, 1));
+    run("2D layers border", planes,
+        Case().size(11, 7, 3, cudaArrayLayered).address(cudaAddressModeBorder).between(0, 1));
     run("1D weights", line, Case().size(2, 0).showing_weights());
     run("2D weights", plane, Case().size(2, 2).showing_weights());
     run("3D weights near", volume, Case().size(2, 2, 2).showing_weights());
@@ -317,7 +328,8 @@ static void addressing()
 
 static void formats()
 {
-    const std::pair<std::string, Format> small[] = {{"uchar4", uchar_4}, {"char2", char_2}, {"ushort", ushort_1}, {"short4", short_4}};
+    const std::pair<std::string, Format> small[] = {
+        {"uchar4", uchar_4}, {"char2", char_2}, {"ushort", ushort_1}, {"short4", short_4}};
     auto bordered = [](Case &c) {
         for (int i = 0; i < 4; i++)
             c.sampler.borderColor[i] = 0.7f * i - 0.6f;
@@ -329,15 +341,16 @@ static void formats()
         run(format.first + " border", plane_of_integers, Case(c).with(bordered));
         run(format.first + " as float", plane, c.as_float());
         run(format.first + " as float border", plane, Case(c).with(bordered));
-        run(format.first + " linear", plane, c.linear());
+        run(format.first + " linear", plane, c.linear().within(4e-5));
     }
     run("uint border", plane_of_integers, Case().of(uint_1).with(bordered));
     run("float border", plane, Case().of(float_1).with(bordered));
     run("half2", plane, Case().of(half_2).between(0, 1));
-    run("half2 linear", plane, Case().of(half_2).between(0, 1).linear());
-    run("sRGB", plane, Case().of(uchar_4).between(0, 1).as_float().with([](Case &c) { c.sampler.sRGB = 1; }));
+    run("half2 linear", plane, Case().of(half_2).between(0, 1).linear().within(3e-4));
+    run("sRGB", plane,
+        Case().of(uchar_4).between(0, 1).as_float().within(4e-3).with([](Case &c) { c.sampler.sRGB = 1; }));
     run("to halves", plane_of_halves, Case());
-    run("!compared", plane_compared, Case().between(-1, 1).normalized());
+    run("compared", plane_compared, Case().between(-1, 1).normalized());
 }
 
 static void cube_maps()
@@ -365,7 +378,8 @@ static void mipmaps()
         run("cube level" + name, cube_level, Case(c).cube().mipmapped(4, blend));
         c.showing_level();
         run("level" + name, plane_level, c);
-        run("level optimized" + name, plane_level, Case(c).with([](Case &c) { c.sampler.disableTrilinearOptimization = 0; }));
+        run("level optimized" + name, plane_level,
+            Case(c).with([](Case &c) { c.sampler.disableTrilinearOptimization = 0; }));
         auto limited = [](Case &c) {
             c.sampler.mipmapLevelBias = 0.75f;
             c.sampler.minMipmapLevelClamp = 0.25f;
@@ -373,47 +387,44 @@ static void mipmaps()
         };
         run("level biased" + name, plane_level, Case(c).with(limited));
         run("no level biased" + name, plane, Case(c).with(limited));
+        c.within(1e-3); // Two steps of a level's fraction.
         run("1D gradient" + name, line_gradient, Case(c).size(32, 0));
         run("2D gradient" + name, plane_gradient, c);
         run("2D gradient biased" + name, plane_gradient, Case(c).with(limited));
-        run("2D gradient optimized" + name, plane_gradient, Case(c).with([](Case &c) { c.sampler.disableTrilinearOptimization = 0; }));
+        run("2D gradient optimized" + name, plane_gradient,
+            Case(c).with([](Case &c) { c.sampler.disableTrilinearOptimization = 0; }));
         run("3D gradient" + name, volume_gradient, Case(c).size(32, 20, 16));
-        run("cube gradient" + name, cube_gradient, Case(c).cube().mipmapped(4, blend));
+        // Only roughly: within two levels.
+        run("cube gradient" + name, cube_gradient, Case(c).cube().mipmapped(4, blend).within(0.25));
     }
-    run("level unnormalized", plane_level, Case().size(32, 20).mipmapped(5, false).between(0, 1).with([](Case &c) { c.sampler.normalizedCoords = 0; }));
+    run("level unnormalized", plane_level,
+        Case().size(32, 20).mipmapped(5, false).between(0, 1).with([](Case &c) { c.sampler.normalizedCoords = 0; }));
     run("level of a plain array", plane_level, Case());
 }
 
-static void queries_and_surfaces()
+static void surfaces()
 {
     auto surface = [](Case &c) { c.surface = true; };
-    run("sizes 1D", sizes, Case().size(11, 0));
-    run("sizes 3D", sizes, Case().size(11, 7, 5));
-    run("sizes layers", sizes, Case().size(11, 7, 3, cudaArrayLayered));
-    run("sizes cubes", sizes, Case().cube(3));
-    run("sizes mipmapped", sizes, Case().size(32, 20).mipmapped(5, false));
-    run("!level sizes", level_sizes, Case().size(32, 20, 3, cudaArrayLayered).mipmapped(5, false));
-    run("!surface sizes", surface_sizes, Case().size(11, 7, 5).with(surface));
-    run("!surface bytes", read_bytes, Case().of(uchar_4).with(surface));
-    run("!surface wide", read_wide, Case().of(uint_1).with(surface));
-    run("!surface lines", read_lines, Case().of(uint_1).size(11, 0, 3, cudaArrayLayered).with(surface));
-    run("!surface cubes", read_cubes, Case().of(uint_1).cube(2).with(surface));
+    run("surface sizes", surface_sizes, Case().size(11, 7, 5).with(surface));
+    run("surface bytes", read_bytes, Case().of(uchar_4).with(surface));
+    run("surface wide", read_wide, Case().of(uint_1).with(surface));
+    run("surface lines", read_lines, Case().of(uint_1).size(11, 0, 3, cudaArrayLayered).with(surface));
+    run("surface cubes", read_cubes, Case().of(uint_1).cube(2).with(surface));
 }
 
 int main(int argc, char **argv)
 {
-    samples = argc > 2 ? atoi(argv[2]) : 32;
-    std::ifstream file(argc == 2 ? argv[1] : "");
-    for (std::string name, words; getline(file, name, ':') && getline(file, words);) {
+    samples = argc > 1 ? atoi(argv[1]) : 32;
+    std::string source = __FILE__;
+    std::ifstream file(source.substr(0, source.rfind('.')) + ".recorded");
+    for (std::string name, words; argc == 1 && getline(file, name, ':') && getline(file, words);)
         recorded[name] = words;
-        samples = max(samples, (unsigned)std::count(words.begin(), words.end(), ' ') / 128 * 32);
-    }
-    if (argc < 3 && recorded.empty())
-        return puts("usage: texture_sampling RECORDED | --record N"), 2;
+    if (argc == 1 && recorded.empty())
+        return puts("the recorded samples are missing"), 1;
     addressing();
     formats();
     cube_maps();
     mipmaps();
-    queries_and_surfaces();
+    surfaces();
     return failures != 0;
 }

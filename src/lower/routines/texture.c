@@ -144,7 +144,8 @@ HELPER Axis axis_of(uint64_t texture, uint32_t dimension, float x, int32_t offse
             x -= (float)copies * __builtin_floorf(x * (mode == TEXTURE_MIRROR ? 0.5f : 1));
             axis.period = copies * size;
         }
-        x *= (float)size;
+        float steps = size <= 1 << 13 ? 0x1p21f : size <= 1 << 14 ? 0x1p22f : 0x1p25f; /* It is cut to fixed point. */
+        x = __builtin_floorf(x * steps) * ((float)size / steps);
     }
     x = limit(x == x ? x : 0, -0x1p22f, 0x1p22f);
     float whole = __builtin_floorf(x);
@@ -152,7 +153,9 @@ HELPER Axis axis_of(uint64_t texture, uint32_t dimension, float x, int32_t offse
     if (linear) {
         int32_t from_centre = (int32_t)((x - whole) * ONE + 0.5f) - ONE / 2;
         axis.index += from_centre >> 8;
-        axis.fraction = from_centre & (ONE - 1);
+        /* Clamping comes before the weights, which shows in how those of a 3D texture round. */
+        bool clamped = !cube && !axis.period && !axis.bordered && (uint32_t)axis.index >= (uint32_t)size - 1;
+        axis.fraction = clamped ? 0 : from_centre & (ONE - 1);
     }
     return axis;
 }
@@ -351,7 +354,7 @@ LOOKUP(gather_cube, true, gather(texture, &place, (uint32_t)choice, true, result
 
 int32_t texture_detail(uint64_t texture, float level, uint32_t biased)
 {
-    level += biased ? float_from(FIELD(texture, level_bias)) : 0;
+    level = __builtin_truncf(level * ONE) / ONE + (biased ? float_from(FIELD(texture, level_bias)) : 0);
     level = limit(level, float_from(FIELD(texture, min_level)), float_from(FIELD(texture, max_level)));
     return (int32_t)(limit(level, 0, (float)(FIELD(texture, level_count) - 1)) * ONE);
 }
