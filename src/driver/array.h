@@ -41,6 +41,9 @@ typedef struct {
     Texture texture;
 } Image;
 
+/* Stands in for texels that are not there: it reads as zero. */
+extern const TextureLevel blank_level;
+
 /* Fills in `texture` from the descriptions. */
 CUresult image_resolve(Image *image);
 

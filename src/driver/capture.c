@@ -56,6 +56,7 @@ static void leave(Frontier *frontier)
     vector_free(&frontier->nodes);
     vector_free(&frontier->edges);
     frontier->capture = NULL;
+    frontier->is_over = false;
 }
 
 static void join(Frontier *frontier, Capture *capture)
@@ -114,9 +115,8 @@ static CUresult wait_for_event(Stream *stream, Event *event)
     TRY(check_valid(own ? own : other));
     if (!other) {
         Work *work = work_retain(&event->work);
-        bool is_pending = work && !work->is_done;
         work_release(work);
-        return is_pending ? invalidate(own, CUDA_ERROR_STREAM_CAPTURE_ISOLATION) : CUDA_SUCCESS;
+        return work ? invalidate(own, CUDA_ERROR_STREAM_CAPTURE_ISOLATION) : CUDA_SUCCESS;
     }
     if (own && own != other) {
         other->is_invalid = true;
@@ -140,8 +140,11 @@ CUresult capture_wait(Stream *stream, Event *event)
 /* Returns the graph if the capture made it. */
 static Graph *dissolve(Capture *capture)
 {
-    while (capture->frontiers)
-        leave(CONTAINER_OF(capture->frontiers, Frontier, link));
+    while (capture->frontiers) {
+        Frontier *frontier = CONTAINER_OF(capture->frontiers, Frontier, link);
+        leave(frontier);
+        frontier->is_over = !frontier->is_stream;
+    }
     list_remove(&capture->link);
     capture_count--;
     Graph *graph = capture->owns_graph ? capture->graph : NULL;
@@ -152,7 +155,7 @@ static Graph *dissolve(Capture *capture)
 
 void capture_forget(Frontier *frontier)
 {
-    if (!frontier->capture)
+    if (!frontier->capture && !frontier->is_over)
         return;
     Graph *abandoned = NULL;
     pthread_mutex_lock(&lock);

@@ -149,6 +149,8 @@ static CUresult deactivate(Context *context)
     CUresult status = context_wait(context);
     context->is_active = false;
     object_destroy_all(context);
+    work_release(context->queues.gate);
+    context->queues.gate = NULL;
     cpu_device_free(context->cpu);
     return status;
 }

@@ -34,7 +34,6 @@ static CUresult place_in_array(const Side *side, Extent extent, Place *place)
     TRY(require(holds(level->row_pitch, side->x, extent.width) && holds(level->height, side->y, extent.height) &&
                     holds(level->slices, side->z, extent.depth),
                 "the copy runs past the array"));
-    TRY(require((side->x | extent.width) % texel_size(side->array->format) == 0, "the copy splits a texel"));
     *place = (Place){level->texels + side->z * level->slice_pitch + side->y * level->row_pitch + side->x,
                      level->row_pitch, level->slice_pitch, false, false};
     return CUDA_SUCCESS;
@@ -55,7 +54,7 @@ static CUresult place_in_memory(const Side *side, Extent extent, Place *place)
     bool has_rows = extent.height > 1 || extent.depth > 1;
     *place = (Place){.pitch = side->pitch ? side->pitch : side->x + extent.width};
     TRY(require(side->address != 0, "an address is null"));
-    TRY(require(!has_rows || holds(place->pitch, side->x, extent.width), "a row is wider than the pitch"));
+    TRY(require(holds(place->pitch, has_rows ? side->x : 0, extent.width), "a row is wider than the pitch"));
     TRY(require(extent.depth == 1 || !side->height || holds(side->height, side->y, extent.height),
                 "a slice is too high"));
     TRY(require(
@@ -135,8 +134,9 @@ CUresult fill_make(Action *action, const CUDA_MEMSET_NODE_PARAMS_v2 *fill)
     TRY(require(fill->width <= SIZE_MAX / size, "the range wraps round"));
     Place to;
     Extent extent = {fill->width * size, fill->height, 1};
-    TRY(place_in_memory(&(Side){.type = CU_MEMORYTYPE_DEVICE, .address = fill->dst, .pitch = fill->pitch}, extent,
-                        &to));
+    TRY(place_in_memory(
+        &(Side){.type = CU_MEMORYTYPE_DEVICE, .address = fill->dst, .pitch = fill->height > 1 ? fill->pitch : 0},
+        extent, &to));
     uint32_t mask = (uint32_t)low_bits(8 * size);
     action->transfer = (Transfer){.to = to.start,
                                   .width = extent.width,
@@ -183,8 +183,7 @@ static CUresult submit(const CUgraphNodeParams *description, Manner manner, CUst
 {
     Stream *stream;
     Action action;
-    TRY(stream_use(handle, &stream));
-    TRY(action_make(&action, stream->object.context, description));
+    TRY(stream_prepare(handle, description, &stream, &action));
     if (!action.transfer.width)
         return CUDA_SUCCESS;
     if (manner == BLOCKING)

@@ -18,6 +18,12 @@ static CUresult check_event(const Event *event)
     return context_status(event->object.context);
 }
 
+static CUresult check_recording(const Event *event)
+{
+    TRY(check_event(event));
+    return require(!event->frontier.is_over, "the event was last recorded in a capture that has ended");
+}
+
 CUresult cpu_cuEventCreate(CUevent *event, unsigned flags)
 {
     Context *context;
@@ -70,7 +76,7 @@ CUresult cpu_cuStreamWaitEvent(CUstream handle, CUevent event, unsigned flags)
 {
     Stream *stream;
     TRY(stream_use(handle, &stream));
-    TRY(check_event(event));
+    TRY(flags ? check_event(event) : check_recording(event));
     TRY(require_flags(flags, CU_EVENT_WAIT_EXTERNAL));
     if (flags && !stream_captures(stream))
         return refuse(CUDA_ERROR_ILLEGAL_STATE, "an external wait needs a capture");
@@ -81,22 +87,25 @@ CUresult cpu_cuStreamWaitEvent(CUstream handle, CUevent event, unsigned flags)
     return stream_submit(stream, &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_WAIT_EVENT, .eventWait = {event}});
 }
 
-CUresult cpu_cuCtxRecordEvent(CUcontext handle, CUevent event)
+/* A record follows all of the context's work, and a wait comes before all that is yet to be issued. Each has a queue of
+ * its own, so that it holds up no stream. */
+static CUresult issue_for_context(Context *context, ActionKind kind, Event *event)
 {
-    Context *context;
-    TRY(context_find(handle, &context));
-    TRY(check_record(event, context));
     TRY(capture_refuse_context(context));
-    capture_forget(&event->frontier);
-
-    /* A queue of its own keeps the record from holding up any stream. */
+    if (event->shared)
+        return lack("ordering a whole context by an event of another process");
     Queue *queue = queue_new(&context->queues, QUEUE_NON_BLOCKING, 0);
     TRY(require_memory(queue != NULL));
     Issue issue;
-    CUresult result = issue_begin(&issue, queue, 1, 0);
+    CUresult result = issue_begin(&issue, queue, 1, 1);
     if (result == CUDA_SUCCESS) {
-        Work *work = issue_work(&issue, &(Action){ACTION_RECORD, context, .event = event});
-        issue_follow_set(&issue, work);
+        Work *work = issue_work(&issue, &(Action){kind, context, .event = event});
+        if (kind == ACTION_RECORD) {
+            issue_follow_set(&issue, work);
+        } else {
+            issue_follow_queue(&issue, work);
+            issue_keep(&context->queues.gate, work);
+        }
         stream_take_effect(work);
         issue_close_queue(&issue, work);
         issue_commit(&issue, work);
@@ -106,10 +115,29 @@ CUresult cpu_cuCtxRecordEvent(CUcontext handle, CUevent event)
     return result;
 }
 
+CUresult cpu_cuCtxRecordEvent(CUcontext handle, CUevent event)
+{
+    Context *context;
+    TRY(context_find(handle, &context));
+    TRY(check_record(event, context));
+    capture_forget(&event->frontier);
+    return issue_for_context(context, ACTION_RECORD, event);
+}
+
+CUresult cpu_cuCtxWaitEvent(CUcontext handle, CUevent event)
+{
+    Context *context;
+    TRY(context_find(handle, &context));
+    TRY(check_recording(event));
+    TRY(capture_refuse(&event->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
+    return issue_for_context(context, ACTION_WAIT, event);
+}
+
 static CUresult finish_event(Event *event, bool wait, uint64_t *time)
 {
-    TRY(check_event(event));
+    TRY(check_recording(event));
     TRY(capture_refuse(&event->frontier, CUDA_ERROR_CAPTURED_EVENT));
+    TRY(capture_refuse_unsafe());
     if (event->shared)
         return ipc_finish(event, wait);
     Work *work = work_retain(&event->work);

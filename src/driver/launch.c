@@ -99,8 +99,6 @@ static CUresult submit(const CUlaunchConfig *config, CUfunction function, void *
 {
     Stream *stream;
     Action action;
-    TRY(stream_use(config->hStream, &stream));
-    Context *context = stream->object.context;
     CUgraphNodeParams node;
     node.type = CU_GRAPH_NODE_TYPE_KERNEL;
     node.kernel = (CUDA_KERNEL_NODE_PARAMS_v3){function,
@@ -115,8 +113,9 @@ static CUresult submit(const CUlaunchConfig *config, CUfunction function, void *
                                                extra,
                                                NULL,
                                                NULL};
-    TRY(action_make(&action, context, &node));
+    TRY(stream_prepare(config->hStream, &node, &stream, &action));
 
+    Context *context = stream->object.context;
     CUresult result = cooperative ? launch_cooperate(&action.launch) : CUDA_SUCCESS;
     if (action.context != context)
         result = refuse(CUDA_ERROR_INVALID_HANDLE, "the function and the stream belong to different contexts");

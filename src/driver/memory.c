@@ -136,12 +136,12 @@ CUresult cpu_cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *pointer, u
     return ANSWER(address, to_address(pointer));
 }
 
-/* All such memory is mapped, and portable whether asked for or not. */
+/* All such memory is mapped, whether that was asked for or not. */
 CUresult cpu_cuMemHostGetFlags(unsigned *flags, void *pointer)
 {
     Region *region;
     TRY(find_host_memory(pointer, REGION_HOST, &region));
-    return ANSWER(flags, (region->flags & CU_MEMHOSTALLOC_WRITECOMBINED) | CU_MEMHOSTALLOC_DEVICEMAP);
+    return ANSWER(flags, region->flags | CU_MEMHOSTALLOC_DEVICEMAP);
 }
 
 /* ---- Pointers ---- */
@@ -168,15 +168,15 @@ static CUresult describe(void *value, CUpointer_attribute attribute, const Regio
     case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID: GIVE(unsigned long long, in->object.id);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: GIVE(unsigned, in->kind == REGION_MANAGED);
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: GIVE(int, in->device);
-    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE: GIVE(bool, in->kind == REGION_DEVICE && !in->pool);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE: GIVE(unsigned, in->kind == REGION_DEVICE && !in->pool);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
     case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: GIVE(void *, in->base);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
     case CU_POINTER_ATTRIBUTE_MAPPING_SIZE: GIVE(size_t, in->size);
-    case CU_POINTER_ATTRIBUTE_MAPPED: GIVE(bool, region != NULL);
-    case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: GIVE(unsigned, in->kind == REGION_MAPPED ? in->flags : 0);
+    case CU_POINTER_ATTRIBUTE_MAPPED: GIVE(unsigned, region != NULL);
+    case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: GIVE(uint64_t, in->kind == REGION_MAPPED ? in->flags : 0);
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
-    case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE: GIVE(bool, false);
+    case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE: GIVE(unsigned, false);
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
         GIVE(unsigned, !is_accessible ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE
                        : is_read_only ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ
@@ -193,9 +193,9 @@ CUresult cpu_cuPointerGetAttribute(void *value, CUpointer_attribute attribute, C
     Region *region;
     TRY(driver_check());
     TRY(require((region = region_at(address)) != NULL, "the address lies in no allocation"));
-    TRY(require(attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || region->kind & (REGION_HOST | REGION_MANAGED),
-                "the host cannot use device memory"));
-    return describe(value, attribute, region, address);
+    TRY(describe(value, attribute, region, address));
+    return require(attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || *(void **)value,
+                   "the host cannot use device memory");
 }
 
 CUresult cpu_cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr address)

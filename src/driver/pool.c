@@ -231,6 +231,9 @@ CUresult cpu_cuMemFreeAsync(CUdeviceptr address, CUstream handle)
     if (!address)
         return CUDA_SUCCESS;
     TRY(region_find_start(address, REGION_FREEABLE, &region));
+    if (!region->pool && region->kind != REGION_DEVICE)
+        return refuse(region->kind == REGION_MANAGED ? CUDA_ERROR_NOT_SUPPORTED : CUDA_ERROR_INVALID_VALUE,
+                      "such memory is not freed in stream order");
     bool is_captured = stream_captures(stream);
     TRY(require(is_captured ? pool_is_for_graphs(region) : region->is_allocated, "the memory cannot be freed here"));
 

@@ -166,7 +166,7 @@ CUresult issue_begin(Issue *issue, Queue *queue, size_t works, size_t edges)
 {
     *issue = (Issue){.queue = queue};
     pthread_mutex_lock(&lock);
-    if (stock_up(works, edges + (queue ? queue->set->busy_count : 0)))
+    if (stock_up(works, edges + (queue ? queue->set->busy_count + 1 : 0)))
         return CUDA_SUCCESS;
     pthread_mutex_unlock(&lock);
     return CUDA_ERROR_OUT_OF_MEMORY;
@@ -208,6 +208,7 @@ void issue_order(Work *before, Work *after)
 void issue_follow_queue(Issue *issue, Work *work)
 {
     const Queue *queue = issue->queue;
+    issue_order(queue->set->gate, work);
     if (queue->kind == QUEUE_LEGACY) {
         for (Link *link = queue->set->busy; link; link = link->next)
             if (follows(queue, queue_of(link)))

@@ -14,6 +14,7 @@ typedef enum { QUEUE_BLOCKING, QUEUE_NON_BLOCKING, QUEUE_LEGACY } QueueKind;
 /* The queues of a context. Zero-initialise it. */
 typedef struct {
     Queue *legacy;
+    Work *gate; /* All new work follows it. Stored by issue_keep. */
     Link *busy;
     size_t busy_count;
 } QueueSet;

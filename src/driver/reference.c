@@ -17,10 +17,8 @@ Image *reference_new(Context *context)
     reference->channels = 1;
     for (int i = 0; i < 3; i++)
         reference->image.sampling.addressMode[i] = CU_TR_ADDRESS_MODE_CLAMP;
-    /* Until it is bound, it reads as zero everywhere. */
-    static char nothing[16];
-    reference->image.texture = (Texture){
-        .kind = TEXEL_FLOAT, .channel_size = 4, .channels = 1, .level_count = 1, .levels = {{nothing, 4, 4, 1, 1, 1}}};
+    reference->image.texture =
+        (Texture){.kind = TEXEL_FLOAT, .channel_size = 4, .channels = 1, .level_count = 1, .levels = {blank_level}};
     return &reference->image;
 }
 

@@ -138,12 +138,20 @@ CUresult stream_issue(Stream *stream, Action *action, const CUgraphNodeParams *d
     return context_status(stream->object.context);
 }
 
+CUresult stream_prepare(CUstream handle, const CUgraphNodeParams *description, Stream **stream, Action *action)
+{
+    TRY(stream_use(handle, stream));
+    CUresult result = action_make(action, (*stream)->object.context, description);
+    if (result != CUDA_SUCCESS)
+        capture_refuse(&(*stream)->frontier, result);
+    return result;
+}
+
 CUresult stream_submit(CUstream handle, const CUgraphNodeParams *description)
 {
     Stream *stream;
     Action action;
-    TRY(stream_use(handle, &stream));
-    TRY(action_make(&action, stream->object.context, description));
+    TRY(stream_prepare(handle, description, &stream, &action));
     return stream_issue(stream, &action, description, false);
 }
 
@@ -215,28 +223,21 @@ CUresult cpu_cuStreamDestroy_v2(CUstream stream)
     return CUDA_SUCCESS;
 }
 
-static CUresult settle(Stream *stream)
+static CUresult finish_stream(CUstream handle, bool wait)
 {
+    Stream *stream;
+    TRY(stream_use(handle, &stream));
+    TRY(capture_refuse(&stream->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
+    TRY(capture_refuse_unsafe());
+    if (!wait && !queue_is_done(stream->queue))
+        return CUDA_ERROR_NOT_READY;
     queue_wait(stream->queue);
     cpu_device_flush(stream->object.context->cpu);
     return context_status(stream->object.context);
 }
 
-CUresult cpu_cuStreamSynchronize(CUstream handle)
-{
-    Stream *stream;
-    TRY(stream_use(handle, &stream));
-    TRY(capture_refuse(&stream->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
-    return settle(stream);
-}
-
-CUresult cpu_cuStreamQuery(CUstream handle)
-{
-    Stream *stream;
-    TRY(stream_use(handle, &stream));
-    TRY(capture_refuse(&stream->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
-    return queue_is_done(stream->queue) ? settle(stream) : CUDA_ERROR_NOT_READY;
-}
+CUresult cpu_cuStreamSynchronize(CUstream stream) { return finish_stream(stream, true); }
+CUresult cpu_cuStreamQuery(CUstream stream) { return finish_stream(stream, false); }
 
 CUresult cpu_cuStreamGetFlags(CUstream handle, unsigned *flags)
 {

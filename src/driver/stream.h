@@ -11,6 +11,7 @@ typedef struct {
     Capture *_Atomic capture; /* NULL outside a capture. */
     Link link;                /* In that capture's list. */
     bool is_stream;
+    atomic_bool is_over; /* An event was last recorded in a capture that has ended. */
     VECTOR(CUgraphNode) nodes;
     VECTOR(CUgraphEdgeData) edges;
 } Frontier;
@@ -55,10 +56,13 @@ CUresult stream_use(CUstream handle, Stream **stream);
 
 static inline bool stream_captures(const Stream *stream) { return stream->frontier.capture != NULL; }
 
+/* stream_use, and then action_make. An action that is refused makes a capture invalid. */
+CUresult stream_prepare(CUstream handle, const CUgraphNodeParams *description, Stream **stream, Action *action);
+
 /* Queues or captures the action, which it takes over. With `wait`, a queued action is done on return. */
 CUresult stream_issue(Stream *stream, Action *action, const CUgraphNodeParams *description, bool wait);
 
-/* stream_use, action_make and stream_issue. */
+/* stream_prepare and stream_issue. */
 CUresult stream_submit(CUstream handle, const CUgraphNodeParams *description);
 
 /* For issuers: does what an action means at the time of its issue, such as binding an event. Needs one edge. */

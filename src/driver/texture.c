@@ -1,6 +1,9 @@
 /* Texture and surface objects. A handle is the address of the Texture that kernels read. */
 #include "driver/array.h"
 
+static char blank_texel[16];
+const TextureLevel blank_level = {blank_texel, sizeof blank_texel, sizeof blank_texel, 1, 1, 1};
+
 static CUresult resolve_memory(Texture *texture, CUdeviceptr address, TextureLevel level)
 {
     Region *region;

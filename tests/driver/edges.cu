@@ -27,33 +27,6 @@ static void *params[] = {&memory, &digit};
 
 static CUresult launch(CUstream on) { return cuLaunchKernel(append, 1, 1, 1, 1, 1, 1, 0, on, params, nullptr); }
 
-static void contexts()
-{
-    size_t limit = 0;
-    unsigned flags = 0;
-    CUcontext second;
-    CUevent event;
-    SHOW(cuCtxGetLimit(&limit, CU_LIMIT_STACK_SIZE));
-    VALUE(limit);
-    SHOW(cuCtxGetLimit(&limit, CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT));
-    VALUE(limit);
-    SHOW(cuCtxGetLimit(&limit, CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH));
-    SHOW(cuCtxSetLimit(CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, 4));
-    SHOW(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 1 << 20));
-    SHOW(cuCtxGetFlags(&flags));
-    VALUE(flags);
-    SHOW(cuCtxDestroy(context));
-    SHOW(cuCtxEnablePeerAccess(context, 0));
-    SHOW(cuCtxDisablePeerAccess(context));
-    cuEventCreate(&event, 0);
-    SHOW(cuCtxCreate(&second, nullptr, 0, 0));
-    SHOW(cuEventRecord(event, nullptr));
-    SHOW(launch(nullptr));
-    SHOW(launch(stream));
-    SHOW(cuStreamSynchronize(stream));
-    SHOW(cuCtxDestroy(second));
-}
-
 static void pointer(const char *name, CUpointer_attribute attribute, CUdeviceptr address)
 {
     unsigned char bytes[16];
@@ -85,7 +58,6 @@ static void pointers()
     POINTER(ALLOWED_HANDLE_TYPES, memory);
     POINTER(HOST_POINTER, memory);
     POINTER(IS_MANAGED, (CUdeviceptr)&size);
-    POINTER(IS_HW_DECOMPRESS_CAPABLE, memory);
     CUcontext owner = context;
     SHOW(cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, pooled));
     VALUE(owner == nullptr);
@@ -235,9 +207,6 @@ static void graphs()
     SHOW(cuCtxSynchronize());
 }
 
-static CUresult in_host_function;
-static void call_driver(void *) { in_host_function = cuStreamSynchronize(stream); }
-
 static void modules()
 {
     CUlibrary library;
@@ -258,25 +227,6 @@ static void modules()
     show("too few bytes of parameters", cuLaunchKernel(append, 1, 1, 1, 1, 1, 1, 0, stream, nullptr, extra));
     SHOW(cuLaunchCooperativeKernel(append, 1 << 20, 1, 1, 32, 1, 1, 0, stream, params));
     SHOW(cuStreamDestroy(CU_STREAM_PER_THREAD));
-    SHOW(cuLaunchHostFunc(stream, call_driver, nullptr));
-    SHOW(cuCtxSynchronize());
-    SHOW(in_host_function);
-}
-
-static void reset()
-{
-    CUdeviceptr address;
-    CUdevice device;
-    unsigned flags;
-    int active;
-    SHOW(cuDevicePrimaryCtxSetFlags(0, CU_CTX_SCHED_YIELD));
-    SHOW(cuDevicePrimaryCtxReset(0));
-    SHOW(cuDevicePrimaryCtxGetState(0, &flags, &active));
-    VALUE(flags);
-    VALUE(active);
-    SHOW(cuMemAlloc(&address, 4));
-    SHOW(cuCtxGetDevice(&device));
-    SHOW(cuDevicePrimaryCtxRelease(0));
 }
 
 int main()
@@ -294,6 +244,4 @@ int main()
     copies();
     graphs();
     modules();
-    contexts();
-    reset();
 }

@@ -19,9 +19,9 @@ static CUfunction nothing, append, spin;
 static inline int set_up(void **state)
 {
     (void)state;
-    return cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) || cuModuleLoadData(&module, KERNELS) ||
-           cuModuleGetFunction(&nothing, module, "nothing") || cuModuleGetFunction(&append, module, "append") ||
-           cuModuleGetFunction(&spin, module, "spin");
+    return cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
+           cuModuleLoadData(&module, KERNELS) || cuModuleGetFunction(&nothing, module, "nothing") ||
+           cuModuleGetFunction(&append, module, "append") || cuModuleGetFunction(&spin, module, "spin");
 }
 
 static inline CUresult launch(CUfunction function, CUstream stream, CUdeviceptr address, unsigned digit)

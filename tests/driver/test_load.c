@@ -136,8 +136,8 @@ int main(void)
 {
     setenv("HEDDLE_DEVICE", "cpu", 1);
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(sixteen_threads_share_a_context),
-cmocka_unit_test(a_million_launches_and_allocations_leave_memory_flat),
+        cmocka_unit_test(sixteen_threads_share_a_context),
+        cmocka_unit_test(a_million_launches_and_allocations_leave_memory_flat),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

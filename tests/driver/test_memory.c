@@ -23,9 +23,16 @@ static void random_boxes_match_a_plain_loop(void **state)
     for (size_t i = 0; i < VOLUME; i++)
         source[i] = (unsigned char)(1 + random_below(&seed, 255));
 
-    const CUDA_MEMCPY3D whole = {.srcPitch = SIDE, .srcHeight = SIDE, .dstPitch = SIDE, .dstHeight = SIDE, .WidthInBytes = SIDE, .Height = SIDE, .Depth = SIDE};
-#define PLACE(copy, end, type, i, host) \
-    ((copy).end##MemoryType = (type), (copy).end##Host = (host), (copy).end##Device = memory[i], (copy).end##Array = arrays[i])
+    const CUDA_MEMCPY3D whole = {.srcPitch = SIDE,
+                                 .srcHeight = SIDE,
+                                 .dstPitch = SIDE,
+                                 .dstHeight = SIDE,
+                                 .WidthInBytes = SIDE,
+                                 .Height = SIDE,
+                                 .Depth = SIDE};
+#define PLACE(copy, end, type, i, host)                                                          \
+    ((copy).end##MemoryType = (type), (copy).end##Host = (host), (copy).end##Device = memory[i], \
+     (copy).end##Array = arrays[i])
     for (int round = 0; round < 90; round++) {
         CUmemorytype from = 1 + round % 3, to = 1 + round / 3 % 3;
         CUDA_MEMCPY3D fill = whole, clear = whole, box = whole, back = whole;
@@ -34,7 +41,9 @@ static void random_boxes_match_a_plain_loop(void **state)
         PLACE(clear, src, CU_MEMORYTYPE_HOST, 0, expected), PLACE(clear, dst, to, 1, pageable[1]);
         PLACE(box, src, from, 0, pageable[0]), PLACE(box, dst, to, 1, pageable[1]);
         PLACE(back, src, to, 1, pageable[1]), PLACE(back, dst, CU_MEMORYTYPE_HOST, 0, result);
-        size_t *axes[3][3] = {{&box.WidthInBytes, &box.srcXInBytes, &box.dstXInBytes}, {&box.Height, &box.srcY, &box.dstY}, {&box.Depth, &box.srcZ, &box.dstZ}};
+        size_t *axes[3][3] = {{&box.WidthInBytes, &box.srcXInBytes, &box.dstXInBytes},
+                              {&box.Height, &box.srcY, &box.dstY},
+                              {&box.Depth, &box.srcZ, &box.dstZ}};
         for (int axis = 0; axis < 3; axis++) {
             size_t extent = *axes[axis][0] = 1 + random_below(&seed, SIDE);
             *axes[axis][1] = random_below(&seed, SIDE - extent + 1);
@@ -171,14 +180,14 @@ int main(void)
     setenv("HEDDLE_DEVICE", "cpu", 1);
     setenv("HEDDLE_CPU_DEVICES", "2", 1);
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(random_boxes_match_a_plain_loop),
-cmocka_unit_test(a_pageable_source_may_be_reused_at_once),
-cmocka_unit_test(sizes_that_wrap_round_are_refused),
-cmocka_unit_test(a_stream_reuses_a_block_whose_free_is_queued),
-cmocka_unit_test(mipmaps_halve_down_to_one_texel),
-cmocka_unit_test(variables_hold_their_initialisers),
-cmocka_unit_test(devices_share_memory_and_events),
-cmocka_unit_test(handles_that_outlive_their_context_are_refused),
+        cmocka_unit_test(random_boxes_match_a_plain_loop),
+        cmocka_unit_test(a_pageable_source_may_be_reused_at_once),
+        cmocka_unit_test(sizes_that_wrap_round_are_refused),
+        cmocka_unit_test(a_stream_reuses_a_block_whose_free_is_queued),
+        cmocka_unit_test(mipmaps_halve_down_to_one_texel),
+        cmocka_unit_test(variables_hold_their_initialisers),
+        cmocka_unit_test(devices_share_memory_and_events),
+        cmocka_unit_test(handles_that_outlive_their_context_are_refused),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

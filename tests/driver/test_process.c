@@ -69,7 +69,8 @@ static void a_child_forked_before_initialisation_works(void **state) { run(fork_
 static void be_refused(void)
 {
     REQUIRE(cuInit(0) == CUDA_ERROR_NOT_INITIALIZED && cuCtxSynchronize() == CUDA_ERROR_NOT_INITIALIZED);
-    REQUIRE(launch(nothing, NULL, 0, 0) == CUDA_ERROR_NOT_INITIALIZED && cuModuleUnload(module) == CUDA_ERROR_NOT_INITIALIZED);
+    REQUIRE(launch(nothing, NULL, 0, 0) == CUDA_ERROR_NOT_INITIALIZED &&
+            cuModuleUnload(module) == CUDA_ERROR_NOT_INITIALIZED);
     if (SANITIZED)
         _exit(0); /* The leak checker misses the threads that the child did not inherit. */
 }
@@ -107,7 +108,8 @@ static void *compile_for_ever(void *unused)
         char text[200];
         CUmodule loaded;
         CUfunction function;
-        snprintf(text, sizeof text, ".version 7.0\n.target sm_70\n.address_size 64\n.entry k%d_%u() { ret; }", getpid(), i);
+        snprintf(text, sizeof text, ".version 7.0\n.target sm_70\n.address_size 64\n.entry k%d_%u() { ret; }", getpid(),
+                 i);
         REQUIRE(!cuModuleLoadData(&loaded, text) && !cuModuleEnumerateFunctions(&function, 1, loaded));
         is_compiling = true;
         REQUIRE(!launch(function, NULL, 0, 0));
@@ -170,7 +172,8 @@ static void export_and_read(void)
     pid_t importer = start(import_and_append, NULL);
     REQUIRE(!set_up(NULL) && !cuEventCreate(&event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING));
     for (int i = 0; i < 2; i++)
-        REQUIRE(!cuMemAlloc(&numbers[i], 4) && !cuMemsetD32(numbers[i], 1, 1) && !cuIpcGetMemHandle(&mailbox->memory[i], numbers[i]));
+        REQUIRE(!cuMemAlloc(&numbers[i], 4) && !cuMemsetD32(numbers[i], 1, 1) &&
+                !cuIpcGetMemHandle(&mailbox->memory[i], numbers[i]));
     REQUIRE(!cuIpcGetEventHandle(&mailbox->event, event));
     mailbox->is_offered = true;
     hold(&mailbox->is_recorded);
@@ -211,7 +214,10 @@ static void call_what_is_lacking(void)
         REQUIRE(cuGraphicsUnregisterResource(NULL) == CUDA_ERROR_NOT_SUPPORTED);
 }
 
-static void a_missing_entry_point_says_so_once(void **state) { run(call_what_is_lacking, "cuGraphicsUnregisterResource is not supported"); }
+static void a_missing_entry_point_says_so_once(void **state)
+{
+    run(call_what_is_lacking, "cuGraphicsUnregisterResource is not supported");
+}
 
 /* ---- The choice of device ---- */
 
@@ -268,16 +274,16 @@ int main(void)
 {
     setenv("HEDDLE_DEVICE", "cpu", 1);
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_child_forked_before_initialisation_works),
-cmocka_unit_test(a_child_forked_after_initialisation_is_refused_and_can_exit),
-cmocka_unit_test(exit_does_not_wait_for_a_kernel),
-cmocka_unit_test(exit_does_not_wait_for_the_compiler),
-cmocka_unit_test(a_library_with_kernels_can_be_closed_and_opened_again),
-cmocka_unit_test(processes_share_memory_and_events),
-cmocka_unit_test(a_static_runtime_is_told_how_to_rebuild),
-cmocka_unit_test(a_binary_without_ptx_is_told_how_to_rebuild),
-cmocka_unit_test(a_missing_entry_point_says_so_once),
-cmocka_unit_test(the_setting_and_the_gpus_choose_the_device),
+        cmocka_unit_test(a_child_forked_before_initialisation_works),
+        cmocka_unit_test(a_child_forked_after_initialisation_is_refused_and_can_exit),
+        cmocka_unit_test(exit_does_not_wait_for_a_kernel),
+        cmocka_unit_test(exit_does_not_wait_for_the_compiler),
+        cmocka_unit_test(a_library_with_kernels_can_be_closed_and_opened_again),
+        cmocka_unit_test(processes_share_memory_and_events),
+        cmocka_unit_test(a_static_runtime_is_told_how_to_rebuild),
+        cmocka_unit_test(a_binary_without_ptx_is_told_how_to_rebuild),
+        cmocka_unit_test(a_missing_entry_point_says_so_once),
+        cmocka_unit_test(the_setting_and_the_gpus_choose_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

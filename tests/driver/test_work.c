@@ -27,6 +27,23 @@ static void a_kernel_that_spins_lets_another_stream_release_it(void **state)
     assert_int_equal(read_number(flags), 1);
 }
 
+static void a_kernel_that_spins_lets_the_host_release_it(void **state)
+{
+    atomic_uint *flag;
+    CUstream first = new_stream(CU_STREAM_NON_BLOCKING), second = new_stream(0);
+    CUdeviceptr number = new_number();
+    OK(cuMemAllocHost((void **)&flag, 8));
+    for (int i = 0; i < 20; i++) {
+        *flag = 0;
+        OK(launch(spin, first, (CUdeviceptr)flag, 0));
+        OK(launch(append, second, number, 0));
+        OK(cuStreamSynchronize(second));
+        FAILS(NOT_READY, cuStreamQuery(first));
+        *flag = 1;
+        OK(cuStreamSynchronize(first));
+    }
+}
+
 static void the_twins_use_the_threads_own_stream(void **state)
 {
     atomic_bool gate = false;
@@ -42,7 +59,7 @@ static void the_twins_use_the_threads_own_stream(void **state)
     assert_int_equal(read_number(number), 12);
 }
 
-static void a_context_records_all_its_streams(void **state)
+static void an_event_orders_a_whole_context(void **state)
 {
     atomic_bool gate = false;
     CUevent event;
@@ -50,6 +67,10 @@ static void a_context_records_all_its_streams(void **state)
     OK(cuLaunchHostFunc(new_stream(CU_STREAM_NON_BLOCKING), hold, &gate));
     OK(cuCtxRecordEvent(context, event));
     FAILS(NOT_READY, cuEventQuery(event));
+    OK(cuCtxWaitEvent(context, event));
+    CUstream later = new_stream(CU_STREAM_NON_BLOCKING);
+    OK(cuEventRecord(event, later));
+    FAILS(NOT_READY, cuStreamQuery(later));
     gate = true;
     OK(cuEventSynchronize(event));
 }
@@ -168,7 +189,8 @@ static void child_graphs_run_in_place_and_can_be_changed(void **state)
     char path[] = "/tmp/heddle-dot-XXXXXX", text[2000] = {0};
     int file = mkstemp(path);
     OK(cuGraphDebugDotPrint(graph, path, 0));
-    assert_true(read(file, text, sizeof text - 1) > 0 && strstr(text, "digraph") && strstr(text, "append") && strstr(text, " -> "));
+    assert_true(read(file, text, sizeof text - 1) > 0 && strstr(text, "digraph") && strstr(text, "append") &&
+                strstr(text, " -> "));
     close(file);
     unlink(path);
 }
@@ -232,17 +254,18 @@ int main(void)
 {
     setenv("HEDDLE_DEVICE", "cpu", 1);
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_stream_waits_for_a_word),
-cmocka_unit_test(a_kernel_that_spins_lets_another_stream_release_it),
-cmocka_unit_test(the_twins_use_the_threads_own_stream),
-cmocka_unit_test(a_context_records_all_its_streams),
-cmocka_unit_test(the_old_launch_calls_work),
-cmocka_unit_test(library_tasks_run_in_order_and_under_capture),
-cmocka_unit_test(random_graphs_run_in_the_order_of_their_edges),
-cmocka_unit_test(child_graphs_run_in_place_and_can_be_changed),
-cmocka_unit_test(a_captured_allocation_lasts_for_each_launch),
-cmocka_unit_test(a_user_object_outlives_the_launches_that_need_it),
-cmocka_unit_test(a_graph_whose_kernel_was_unloaded_is_refused),
+        cmocka_unit_test(a_stream_waits_for_a_word),
+        cmocka_unit_test(a_kernel_that_spins_lets_another_stream_release_it),
+        cmocka_unit_test(a_kernel_that_spins_lets_the_host_release_it),
+        cmocka_unit_test(the_twins_use_the_threads_own_stream),
+        cmocka_unit_test(an_event_orders_a_whole_context),
+        cmocka_unit_test(the_old_launch_calls_work),
+        cmocka_unit_test(library_tasks_run_in_order_and_under_capture),
+        cmocka_unit_test(random_graphs_run_in_the_order_of_their_edges),
+        cmocka_unit_test(child_graphs_run_in_place_and_can_be_changed),
+        cmocka_unit_test(a_captured_allocation_lasts_for_each_launch),
+        cmocka_unit_test(a_user_object_outlives_the_launches_that_need_it),
+        cmocka_unit_test(a_graph_whose_kernel_was_unloaded_is_refused),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

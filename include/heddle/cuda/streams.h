@@ -257,7 +257,7 @@ typedef enum CUstreamCaptureStatus_enum {
 
 CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest);
 CUresult cuCtxRecordEvent(CUcontext handle, CUevent event);
-CUresult cuCtxWaitEvent(CUcontext, CUevent);
+CUresult cuCtxWaitEvent(CUcontext handle, CUevent event);
 CUresult cuEventCreate(CUevent *event, unsigned flags);
 CUresult cuEventDestroy(CUevent event);
 CUresult cuEventDestroy_v2(CUevent event);
@@ -316,9 +316,9 @@ CUresult cuStreamGetFlags(CUstream handle, unsigned *flags);
 CUresult cuStreamGetId(CUstream handle, unsigned long long *id);
 CUresult cuStreamGetPriority(CUstream handle, int *priority);
 CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status);
-CUresult cuStreamQuery(CUstream handle);
+CUresult cuStreamQuery(CUstream stream);
 CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID id, const CUstreamAttrValue *value);
-CUresult cuStreamSynchronize(CUstream handle);
+CUresult cuStreamSynchronize(CUstream stream);
 CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned flags);
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned flags);
 CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned flags);
