@@ -1,12 +1,15 @@
 find_library(CMOCKA cmocka REQUIRED)
 
+add_custom_target(unit-tests)
+
 # heddle_unit_test(NAME LIBRARIES...): the cmocka program built from NAME.c in the current folder.
 function(heddle_unit_test name)
     add_executable(${name} ${name}.c)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(${name} PRIVATE ${ARGN} ${CMOCKA})
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    add_dependencies(unit-tests ${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit
                          ENVIRONMENT HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 

@@ -33,7 +33,9 @@ static CUresult resolve_resource(const CUDA_RESOURCE_DESC *resource, Texture *te
     case CU_RESOURCE_TYPE_LINEAR: {
         TRY(texel_format(resource->res.linear.format, resource->res.linear.numChannels, format));
         size_t size = resource->res.linear.sizeInBytes, width = size / texel_size(*format);
-        TRY(require(width && width <= DEVICE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH), "the texture is empty or too wide"));
+        TRY(require(width <= DEVICE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH), "the texture is too wide"));
+        if (!width)
+            return ANSWER(texture->levels, blank_level);
         return resolve_memory(texture, resource->res.linear.devPtr,
                               (TextureLevel){NULL, size, 0, (uint32_t)width, 1, 1});
     }
