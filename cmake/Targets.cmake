@@ -54,7 +54,7 @@ function(heddle_library name soversion)
                         $<$<NOT:$<BOOL:${HEDDLE_SANITIZE}>>:LINKER:-z,defs>)
     set_target_properties(${name} PROPERTIES SOVERSION ${soversion} LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
     if(NOT name MATCHES "[0-9]$") # One for an older release has no name to link it by.
-        heddle_pkg_config(${name})
+        heddle_announce(${name})
     endif()
 endfunction()
 

@@ -114,7 +114,7 @@ static void add_cuda_macros(Job *job, Args *command)
     for_each (arch, &options->archs)
         if (arch == options->archs.items || arch->number != arch[-1].number)
             text_format(&list, "%s%u0", list.size ? "," : "-D__CUDA_ARCH_LIST__=", arch->number);
-    args_add(job->arena, command, "-D__CUDACC__", text_keep(job->arena, &list),
+    args_add(job->arena, command, "-D__CUDACC__", "-U__CUDA_ARCH_LIST__", text_keep(job->arena, &list),
              options->relocatable ? "-D__CUDACC_RDC__" : NULL, options->device_debug ? "-D__CUDACC_DEBUG__" : NULL,
              options->fast_math ? "-D__USE_FAST_MATH__" : NULL);
 }
@@ -182,7 +182,8 @@ static bool run_on_source(Job *job, Pass *pass, Args *command, const char *outpu
 {
     const char *rule = job_path(job, pass->stem, ".d");
     add_cuda_macros(job, command);
-    args_add(job->arena, command, "-include", "cuda_runtime.h", "-isystem", job_toolkit_path(job, "include/heddle/clang"));
+    args_add(job->arena, command, "-include", "cuda_runtime.h", "-isystem",
+             job_toolkit_path(job, "include/heddle/clang"));
     add_toolkit_flags(job, command);
     depend_request(job, command, rule, pass->is_host && job->options->dependencies.without_system);
     args_add(job->arena, command, "-x", "cuda", pass->source, "-o", output);
@@ -239,7 +240,8 @@ bool clang_translate_rewritten(Job *job, Pass *pass, const char *bitcode)
         args_add(job->arena, &command, starts_with(*flag, "-ftemplate") ? *flag : NULL);
     /* These warnings spare code that comes from a macro, which can no longer be told. */
     args_add(job->arena, &command, "-Wno-gnu-line-marker", "-Wno-parentheses-equality", "-Wno-unused-value",
-             "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-self-assign");
+             "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-self-assign",
+             "-Wno-non-c-typedef-for-linkage");
     args_add(job->arena, &command, "-undef", "-fno-color-diagnostics", "-ferror-limit=200", "-Xclang",
              "-main-file-name", "-Xclang", path_base(pass->source), "-x", "cuda", pass->rewritten, "-o", bitcode);
     return job_run(job, &command);

@@ -23,7 +23,8 @@ static const Variable variables[] = {
     {"CUDACXX", "/bin/nvcc", false},
     {"PATH", "/bin", true},
     {"CPATH", "/include", true},
-    {"LIBRARY_PATH", "/lib64", true},
+    {"LIBRARY_PATH", "/lib64/stubs", true}, /* CMake would give no rpath for a folder that is named here. */
+    {"LD_RUN_PATH", "/lib64", true},
     {"LD_LIBRARY_PATH", "/lib64", true},
     {"PKG_CONFIG_PATH", "/lib64/pkgconfig", true},
 };

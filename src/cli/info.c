@@ -61,7 +61,11 @@ static void show_devices(Report *report)
     int count = 0;
     HeddleBackend backend = {0};
     CUresult result = DRIVER_CALL(driver, heddleGetBackend, &backend);
-    printf("Runs on      %s, as %s\n", result != CUDA_SUCCESS ? "nothing" : backend.on_gpu ? "the GPU" : "the CPU", backend.reason);
+    printf("Runs on      %s, as %s\n",
+           result != CUDA_SUCCESS ? "nothing"
+           : backend.on_gpu       ? "the GPU"
+                                  : "the CPU",
+           backend.reason);
     if (result == CUDA_SUCCESS)
         result = DRIVER_CALL(driver, cuDeviceGetCount, &count);
     for (CUdevice device = 0; device < count; device++)

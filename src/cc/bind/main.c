@@ -48,6 +48,20 @@ static void define_traps(Binder *binder)
     }
 }
 
+/* With -rdc, clang renames a static variable once it sees host code use it. Kernels before that keep the old name. */
+static void unify_static_variables(Binder *binder)
+{
+    for_each_global (global, binder->module) {
+        const char *name = name_of(global), *suffix = strstr(name, "__static__");
+        LLVMValueRef old =
+            suffix ? LLVMGetNamedGlobal(binder->module, arena_copy(binder->arena, name, suffix - name)) : NULL;
+        if (old && LLVMIsDeclaration(old)) {
+            LLVMReplaceAllUsesWith(old, global);
+            LLVMDeleteGlobal(old);
+        }
+    }
+}
+
 /* The back end writes .attribute(.managed) for a variable with this annotation. */
 static void annotate_managed(Binder *binder)
 {
@@ -187,6 +201,7 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
     if (is_host) {
         ok = bind_host(binder, argv[3], argv[4], argv[5], error);
     } else {
+        unify_static_variables(binder);
         annotate_managed(binder);
         define_traps(binder);
         if (argv[3])

@@ -67,7 +67,7 @@ Token *function_body(Token *name)
         return token_is(token, "{") ? token : NULL;
     /* Among a constructor's initialisers, a brace that follows a name belongs to that. */
     for (token = token_find(token, "{;"); token_is(token, "{") && !token_among(token - 1, ")}.");)
-        token = token_find(token_partner(token) + 1, "{;");
+        token = token_find(token_skip(token), "{;");
     return token_is(token, "{") ? token : NULL;
 }
 

@@ -81,7 +81,7 @@ static void trap_host_function(const Site *site)
 static const char *cut_storage_specifiers(Tokens *tokens, Token *start, const Token *end)
 {
     Text cut = {0};
-    for (Token *token = start; token < end; token = token_partner(token) + 1) {
+    for (Token *token = start; token < end; token = token_skip(token)) {
         bool has_arguments = token_is(token, "__attribute__") || token_is(token, "alignas");
         if (has_arguments || token_is(token, "static"))
             text_format(&cut, "%s ", tokens_cut(tokens, token, has_arguments ? token_partner(token + 1) : token));

@@ -63,8 +63,8 @@ static void escape_percent_signs(Tokens *tokens, Token *first, Token *last)
     text_free(&escaped);
 }
 
-/* asm("mov.u32 %0, %laneid;" : ...) */
-static void escape_register_names(Tokens *tokens, Token *token)
+/* asm("mov.u32 %0, %laneid;" : ...), and operands with no comma between them: "r"(a) "l"(b). */
+static void mend_assembly(Tokens *tokens, Token *token)
 {
     if (!token_is(token, "asm") && !token_is(token, "__asm__") && !token_is(token, "__asm"))
         return;
@@ -72,8 +72,14 @@ static void escape_register_names(Tokens *tokens, Token *token)
     while (first->kind == TOKEN_WORD)
         first++;
     Token *end = token_is(first, "(") ? token_find(++first, ":)") : first;
-    if (token_is(end, ":") && first->kind == TOKEN_LITERAL)
-        escape_percent_signs(tokens, first, end - 1);
+    if (!token_is(end, ":") || first->kind != TOKEN_LITERAL)
+        return;
+    escape_percent_signs(tokens, first, end - 1);
+    for (Token *operand = token_find(end, "()"); token_is(operand, "("); operand = token_find(operand + 1, "()")) {
+        operand = token_partner(operand);
+        if (operand[1].kind == TOKEN_LITERAL)
+            token_append(tokens, operand, ",");
+    }
 }
 
 static bool is_unroll_pragma(const Token *token)
@@ -152,8 +158,8 @@ static void qualify_texture_reference(Tokens *tokens, Token *token)
 }
 
 static void (*const rules[])(Tokens *tokens, Token *token) = {
-    join_launch_brackets, escape_register_names, drop_stray_unroll,
-    simplify_shared,      unqualify_defaulted,   qualify_texture_reference,
+    join_launch_brackets, mend_assembly,       drop_stray_unroll,
+    simplify_shared,      unqualify_defaulted, qualify_texture_reference,
 };
 
 static void default_to_device(Tokens *tokens)
@@ -163,7 +169,9 @@ static void default_to_device(Tokens *tokens)
         if (token->kind == TOKEN_PRAGMA || is_on == !token->is_system)
             continue;
         is_on = !is_on;
-        token_prepend(tokens, token, is_on ? "_Pragma(\"clang force_cuda_host_device begin\") " : "_Pragma(\"clang force_cuda_host_device end\") ");
+        token_prepend(tokens, token,
+                      is_on ? "_Pragma(\"clang force_cuda_host_device begin\") "
+                            : "_Pragma(\"clang force_cuda_host_device end\") ");
     }
 }
 

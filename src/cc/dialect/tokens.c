@@ -148,13 +148,17 @@ Token *token_partner(Token *token)
     return token;
 }
 
+Token *token_skip(Token *token)
+{
+    if (token_among(token, "([{"))
+        token = token_partner(token);
+    return token + (token->kind != TOKEN_END);
+}
+
 Token *token_find(Token *token, const char *symbols)
 {
-    while (token->kind != TOKEN_END && !token_among(token, symbols)) {
-        if (token_among(token, "([{"))
-            token = token_partner(token);
-        token += token->kind != TOKEN_END;
-    }
+    while (token->kind != TOKEN_END && !token_among(token, symbols))
+        token = token_skip(token);
     return token;
 }
 

@@ -48,6 +48,9 @@ static inline bool token_among(const Token *token, const char *symbols)
 /* For a round, square or curly bracket, its partner, or an end if it has none. Any other token is its own. */
 Token *token_partner(Token *token);
 
+/* The token after this one, or after its partner if it opens a bracket. The last end stays. */
+Token *token_skip(Token *token);
+
 /* The first of these symbols at or after `token` and not within further brackets, or else the last end. */
 Token *token_find(Token *token, const char *symbols);
 

@@ -22,7 +22,8 @@ void *GOMP_single_copy_start(void), GOMP_single_copy_end(void *data);
 bool GOMP_loop_ull_start(bool up, Count start, Count end, Count step, long schedule, Count chunk, Count *first,
                          Count *limit, uintptr_t *reductions, void **memory);
 __typeof__(GOMP_loop_ull_start) GOMP_loop_ull_ordered_start;
-bool GOMP_loop_ull_runtime_next(Count *first, Count *limit), GOMP_loop_ull_ordered_runtime_next(Count *first, Count *limit);
+bool GOMP_loop_ull_runtime_next(Count *first, Count *limit),
+    GOMP_loop_ull_ordered_runtime_next(Count *first, Count *limit);
 
 /* Most calls begin with a source location and a thread's number, and we need neither. */
 #define PLACE void *location __attribute__((unused)), int32_t thread __attribute__((unused))
@@ -157,7 +158,8 @@ static Share static_share(Count total, int32_t schedule, Count chunk)
         chunk = chunk < 1 ? 1 : chunk > total ? total : chunk;
         Count chunks = (total + chunk - 1) / chunk;
         threads = threads < chunks ? threads : chunks;
-        return (Share){me < threads ? me * chunk : total, me < threads ? chunk : 0, threads * chunk, (chunks - 1) % threads == me};
+        return (Share){me < threads ? me * chunk : total, me < threads ? chunk : 0, threads * chunk,
+                       (chunks - 1) % threads == me};
     }
     Count each = total / threads, extra = total % threads;
     Share share = {me * each + (me < extra ? me : extra), each + (me < extra), total, false};
@@ -166,7 +168,8 @@ static Share static_share(Count total, int32_t schedule, Count chunk)
 }
 
 /* libgomp gives a loop's first chunk when it begins, and clang asks for it afterwards. A loop within another is in a
- * region of its own, and begins only once the outer one has taken its chunk, so there is one of these for each level. */
+ * region of its own, and begins only once the outer one has taken its chunk, so there is one of these for each level.
+ */
 enum { MAX_LEVELS = 16 };
 
 static _Thread_local struct Loop {
@@ -189,49 +192,54 @@ static void begin_loop(int32_t schedule, Count lower, Count total, Count chunk)
     int kind = schedule & KIND_BITS;
     *loop = (struct Loop){lower, total, .is_ordered = kind >= STATIC_CHUNKED + ORDERED, .is_fresh = true};
     kind -= loop->is_ordered ? ORDERED : 0;
-    long theirs = kind == DYNAMIC ? GOMP_DYNAMIC : kind == GUIDED ? GOMP_GUIDED : kind == RUNTIME ? GOMP_RUNTIME : GOMP_STATIC;
+    long theirs = kind == DYNAMIC   ? GOMP_DYNAMIC
+                  : kind == GUIDED  ? GOMP_GUIDED
+                  : kind == RUNTIME ? GOMP_RUNTIME
+                                    : GOMP_STATIC;
     loop->has_chunk = (loop->is_ordered ? GOMP_loop_ull_ordered_start : GOMP_loop_ull_start)(
-        true, 0, total, 1, theirs, theirs == GOMP_STATIC && kind != STATIC_CHUNKED ? 0 : chunk, &loop->first, &loop->limit, NULL, NULL);
+        true, 0, total, 1, theirs, theirs == GOMP_STATIC && kind != STATIC_CHUNKED ? 0 : chunk, &loop->first,
+        &loop->limit, NULL, NULL);
 }
 
 static const struct Loop *next_chunk(void)
 {
     struct Loop *loop = current_loop();
     if (!loop->is_fresh)
-        loop->has_chunk = (loop->is_ordered ? GOMP_loop_ull_ordered_runtime_next : GOMP_loop_ull_runtime_next)(&loop->first, &loop->limit);
+        loop->has_chunk = (loop->is_ordered ? GOMP_loop_ull_ordered_runtime_next
+                                            : GOMP_loop_ull_runtime_next)(&loop->first, &loop->limit);
     loop->is_fresh = false;
     if (!loop->has_chunk)
         GOMP_loop_end_nowait();
     return loop->has_chunk ? loop : NULL;
 }
 
-#define LOOPS_OVER(Index, Step, suffix)                                                                              \
-    void __kmpc_for_static_init_##suffix(PLACE, int32_t schedule, int32_t *has_last, Index *lower, Index *upper,     \
-                                         Step *stride, Step step UNUSED, Step chunk)                                 \
-    {                                                                                                                \
-        *has_last = false, *stride = 1;                                                                              \
-        if (*upper < *lower)                                                                                         \
-            return;                                                                                                  \
-        Share share = static_share((Count)*upper - (Count)*lower + 1, schedule, chunk > 0 ? (Count)chunk : 0);       \
-        *lower = (Index)((Count)*lower + share.first);                                                               \
-        *upper = (Index)((Count)*lower + share.size - 1);                                                            \
-        *has_last = share.has_last, *stride = (Step)share.stride;                                                    \
-    }                                                                                                                \
-    void __kmpc_dispatch_init_##suffix(PLACE, int32_t schedule, Index lower, Index upper, Step step UNUSED,          \
-                                       Step chunk)                                                                   \
-    {                                                                                                                \
-        begin_loop(schedule, (Count)lower, upper < lower ? 0 : (Count)upper - (Count)lower + 1,                      \
-                   chunk > 0 ? (Count)chunk : 1);                                                                    \
-    }                                                                                                                \
-    int __kmpc_dispatch_next_##suffix(PLACE, int32_t *has_last, Index *lower, Index *upper, Step *stride)            \
-    {                                                                                                                \
-        const struct Loop *loop = next_chunk();                                                                      \
-        if (!loop)                                                                                                   \
-            return false;                                                                                            \
-        *lower = (Index)(loop->lower + loop->first), *upper = (Index)(loop->lower + loop->limit - 1);                \
-        *has_last = loop->limit == loop->total, *stride = 1;                                                         \
-        return true;                                                                                                 \
-    }                                                                                                                \
+#define LOOPS_OVER(Index, Step, suffix)                                                                            \
+    void __kmpc_for_static_init_##suffix(PLACE, int32_t schedule, int32_t *has_last, Index *lower, Index *upper,   \
+                                         Step *stride, Step step UNUSED, Step chunk)                               \
+    {                                                                                                              \
+        *has_last = false, *stride = 1;                                                                            \
+        if (*upper < *lower)                                                                                       \
+            return;                                                                                                \
+        Share share = static_share((Count) * upper - (Count) * lower + 1, schedule, chunk > 0 ? (Count)chunk : 0); \
+        *lower = (Index)((Count) * lower + share.first);                                                           \
+        *upper = (Index)((Count) * lower + share.size - 1);                                                        \
+        *has_last = share.has_last, *stride = (Step)share.stride;                                                  \
+    }                                                                                                              \
+    void __kmpc_dispatch_init_##suffix(PLACE, int32_t schedule, Index lower, Index upper, Step step UNUSED,        \
+                                       Step chunk)                                                                 \
+    {                                                                                                              \
+        begin_loop(schedule, (Count)lower, upper < lower ? 0 : (Count)upper - (Count)lower + 1,                    \
+                   chunk > 0 ? (Count)chunk : 1);                                                                  \
+    }                                                                                                              \
+    int __kmpc_dispatch_next_##suffix(PLACE, int32_t *has_last, Index *lower, Index *upper, Step *stride)          \
+    {                                                                                                              \
+        const struct Loop *loop = next_chunk();                                                                    \
+        if (!loop)                                                                                                 \
+            return false;                                                                                          \
+        *lower = (Index)(loop->lower + loop->first), *upper = (Index)(loop->lower + loop->limit - 1);              \
+        *has_last = loop->limit == loop->total, *stride = 1;                                                       \
+        return true;                                                                                               \
+    }                                                                                                              \
     void __kmpc_dispatch_fini_##suffix(PLACE) {}
 
 LOOPS_OVER(int32_t, int32_t, 4)
@@ -244,8 +252,8 @@ void __kmpc_dispatch_deinit(PLACE) {}
 
 /* Tasks. One with dependences runs at once, which keeps them all. */
 
-void GOMP_task(void (*work)(void *), void *data, void (*copy)(void *, void *), long size, long alignment, bool may_defer,
-               unsigned flags, void **dependences, int priority, void *event);
+void GOMP_task(void (*work)(void *), void *data, void (*copy)(void *, void *), long size, long alignment,
+               bool may_defer, unsigned flags, void **dependences, int priority, void *event);
 void GOMP_taskwait(void), GOMP_taskyield(void), GOMP_taskgroup_start(void), GOMP_taskgroup_end(void);
 
 /* clang puts the private variables after this. */
@@ -305,12 +313,16 @@ static int32_t submit(Task *task, bool may_defer)
 
 int32_t __kmpc_omp_task(PLACE, Task *task) { return submit(task, true); }
 
-int32_t __kmpc_omp_task_with_deps(PLACE, Task *task, int32_t count UNUSED, void *list UNUSED, int32_t more UNUSED, void *rest UNUSED)
+int32_t __kmpc_omp_task_with_deps(PLACE, Task *task, int32_t count UNUSED, void *list UNUSED, int32_t more UNUSED,
+                                  void *rest UNUSED)
 {
     return submit(task, false);
 }
 
-void __kmpc_omp_taskwait_deps_51(PLACE, int32_t count UNUSED, void *list UNUSED, int32_t more UNUSED, void *rest UNUSED, int32_t nowait UNUSED) {}
+void __kmpc_omp_taskwait_deps_51(PLACE, int32_t count UNUSED, void *list UNUSED, int32_t more UNUSED, void *rest UNUSED,
+                                 int32_t nowait UNUSED)
+{
+}
 void __kmpc_omp_task_begin_if0(PLACE, Task *task) { state_of(task)->is_started = true; }
 void __kmpc_omp_task_complete_if0(PLACE, Task *task) { finish_task(task); }
 int32_t __kmpc_omp_taskwait(PLACE) { return GOMP_taskwait(), 0; }

@@ -11,7 +11,7 @@ __global__ void register_names()
 {
     int lane, chosen;
     READ_SPECIAL(laneid, lane);
-    asm("{ .reg .pred %p; setp.gt.s32 %p, %1, 3; mov.u32 %0, %%tid.y; @%p mov.u32 %0, %1; }" : "=r"(chosen) : "r"(lane));
+    asm("{ .reg .pred %p; setp.gt.s32 %p, %1, %2; mov.u32 %0, %%tid.y; @%p mov.u32 %0, %1; }" : "=r"(chosen) : "r"(lane) "n"(3));
     results[lane] = chosen;
 }
 

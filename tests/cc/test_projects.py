@@ -1,0 +1,39 @@
+"""Other people's build systems find Heddle after `eval "$(heddle env)"`, and what they build runs without that."""
+
+import unittest
+
+from harness import HEDDLE, HERE, Case
+
+
+def in_toolkit(script, *arguments):
+    return ("sh", "-ec", f'eval "$("$0" env)"; {script}', HEDDLE, *arguments)
+
+
+def build_with_cmake(case, project):
+    script = 'cmake -S "$1" -B build -DCMAKE_BUILD_TYPE=Release; cmake --build build'
+    case.succeed(*in_toolkit(script, HERE / "projects" / project))
+    return case.succeed("build/program")
+
+
+class CMakeLanguage(Case):
+    def test_enable_language(self):
+        self.assertEqual(build_with_cmake(self, "language"), "2130 1 5\n")
+
+
+class CMakePackages(Case):
+    def test_find_toolkit(self):
+        self.assertEqual(build_with_cmake(self, "toolkit"), "13000 13.0\n")
+
+    def test_old_find_cuda(self):
+        self.assertIn("0 are wrong", build_with_cmake(self, "old"))
+
+
+class PkgConfig(Case):
+    def test_plain_c(self):
+        script = 'eval gcc -std=c99 \'"$1"\' "$(pkg-config --cflags --libs cudart cuda nvrtc-13.0)"'
+        self.succeed(*in_toolkit(script, HERE / "projects/toolkit/versions.c"))
+        self.assertEqual(self.succeed("./a.out"), "13000 13.0\n")
+
+
+if __name__ == "__main__":
+    unittest.main()

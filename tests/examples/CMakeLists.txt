@@ -1,0 +1,3 @@
+foreach(example hello vector_add matmul reduction)
+    heddle_cuda_test(examples.${example} ${PROJECT_SOURCE_DIR}/examples/${example}.cu)
+endforeach()
