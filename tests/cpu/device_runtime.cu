@@ -1,5 +1,6 @@
 // The runtime API in kernels: errors as a GPU gives them, events, copies, queries, and long chains of launches.
 // flags: -rdc=true
+#include <cstdio>
 #include <memory>
 
 #define EXPECT(condition) ((condition) ? (void)0 : (void)(printf("line %d: %s\n", __LINE__, #condition), failures++))
