@@ -3,7 +3,9 @@
 #include "base/file.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,6 +131,30 @@ uint64_t host_setting(const char *name, uint64_t most, uint64_t otherwise)
         return value;
     diag_say("ignoring %s=%s, which is not a number from 1 to %ju", name, text, (uintmax_t)most);
     return otherwise;
+}
+
+bool host_start_thread(void *(*body)(void *), void *argument, size_t stack_size)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (stack_size)
+        pthread_attr_setstacksize(&attributes, stack_size);
+    cpu_set_t cores;
+    if (!sched_getaffinity(getpid(), sizeof cores, &cores))
+        pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
+
+    static const int own[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGSYS, SIGPROF};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        sigdelset(&blocked, own[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_t thread; /* The second try is for thread-local data that did not fit the stack. */
+    bool started =
+        !pthread_create(&thread, &attributes, body, argument) || !pthread_create(&thread, NULL, body, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return started && !pthread_detach(thread);
 }
 
 static char *map_nothing(char *start, size_t size, int flags)

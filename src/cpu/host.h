@@ -16,6 +16,10 @@ void host_features(uint32_t words[HOST_FEATURE_WORDS]);
 /* The value of an environment variable that holds a number from 1 to `most`. Warns of any other value. */
 uint64_t host_setting(const char *name, uint64_t most, uint64_t otherwise);
 
+/* Starts a detached thread that may use all the process's cores, even if its creator is pinned to one, and that leaves
+ * the application's signals to the application's threads. A `stack_size` of 0 is the system's default. */
+bool host_start_thread(void *(*body)(void *), void *argument, size_t stack_size);
+
 /* Reserves addresses, which fault until they are committed. NULL if there are too few. */
 char *host_reserve(size_t size);
 bool host_commit(char *start, size_t size, bool huge_pages);

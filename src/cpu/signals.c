@@ -139,11 +139,3 @@ void signals_prepare_thread(void)
     if (host_commit(stack, HANDLER_STACK_SIZE, false))
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = HANDLER_STACK_SIZE}, NULL);
 }
-
-void signals_for_others(sigset_t *signals)
-{
-    static const int ours[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGSYS, SIGPROF};
-    sigfillset(signals);
-    for (size_t i = 0; i < COUNT_OF(ours); i++)
-        sigdelset(signals, ours[i]);
-}

@@ -14,6 +14,3 @@ void signals_catch(FaultCatcher *catcher);
 
 /* Gives the calling thread a stack for handlers, unless it has one. */
 void signals_prepare_thread(void);
-
-/* The signals that should go to the application's threads and not to ours. */
-void signals_for_others(sigset_t *signals);

@@ -13,7 +13,6 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum {
     MAX_WORKERS = 1024,
@@ -97,29 +96,6 @@ static void become(Runner *runner)
         signals_prepare_thread();
 }
 
-/* The thread may use all the process's cores, even if its creator is pinned to one. */
-static bool start_thread(void *(*body)(void *), void *argument)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
-    cpu_set_t cores;
-    if (!sched_getaffinity(getpid(), sizeof cores, &cores))
-        pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
-
-    sigset_t blocked, before;
-    signals_for_others(&blocked);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    pthread_t thread;
-    bool started = !pthread_create(&thread, &attributes, body, argument);
-    if (!started && !pthread_create(&thread, NULL, body, argument)) /* Thread-local data may not have fitted. */
-        started = !pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 /* Spins until there is work or `ready`, if given, is true. False if the time ran out first. */
 static bool spin(bool for_work, bool (*ready)(void *), void *argument, uint64_t nanoseconds)
 {
@@ -178,7 +154,7 @@ static bool wake_regular(void)
     for (unsigned born = regulars.born; born + 1 < pool.count;)
         if (atomic_compare_exchange_weak(&regulars.born, &born, born + 1)) {
             regulars.searching++;
-            if (start_thread(regular_main, (void *)(uintptr_t)(born + 1)))
+            if (host_start_thread(regular_main, (void *)(uintptr_t)(born + 1), THREAD_STACK_SIZE))
                 return true;
             regulars.searching--;
             break;
@@ -233,7 +209,7 @@ static void call_stand_in(void)
     StandIn was = atomic_exchange(&seat.stand_in, STAND_IN_CALLED);
     if (was == STAND_IN_ASLEEP)
         sem_post(&seat.stand_in_woken);
-    else if (was == STAND_IN_UNBORN && !start_thread(stand_in_main, NULL))
+    else if (was == STAND_IN_UNBORN && !host_start_thread(stand_in_main, NULL, THREAD_STACK_SIZE))
         seat.stand_in = STAND_IN_UNBORN;
 }
 

@@ -1,10 +1,8 @@
 #include "driver/run.h"
 
+#include "cpu/host.h"
 #include "driver/context.h"
 #include "driver/family.h"
-
-#include <signal.h>
-#include <time.h>
 
 /* Copying this much takes about as long as handing it to a worker. */
 enum { BRIEF_TRANSFER = 32 << 10 };
@@ -58,26 +56,11 @@ static void *serve_host_work(UNUSED void *nothing)
     return NULL;
 }
 
-/* The application's signals are for its own threads. */
-static bool start_host_thread(void)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, serve_host_work, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started && pthread_detach(thread) == 0;
-}
-
 /* If no thread can be had, the caller's does the work. */
 static bool run_on_host(Work *work)
 {
     pthread_mutex_lock(&hosts.lock);
-    bool has_thread = hosts.free_threads ? hosts.free_threads-- : start_host_thread();
+    bool has_thread = hosts.free_threads ? hosts.free_threads-- : host_start_thread(serve_host_work, NULL, 0);
     if (has_thread) {
         work->next = hosts.waiting;
         hosts.waiting = work;
@@ -123,13 +106,6 @@ static void run_task_items(Task *task, Share *share)
         action->task.run(action_bytes(action), item);
 }
 
-static uint64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 bool run_work(Work *work)
 {
     const Action *action = &work->action;
@@ -143,7 +119,7 @@ bool run_work(Work *work)
     case ACTION_HOST:
     case ACTION_CALLBACK:
     case ACTION_WORDS: return run_on_host(work);
-    case ACTION_RECORD: work->time = nanoseconds(); return true;
+    case ACTION_RECORD: work->time = host_nanoseconds(); return true;
     default: return true; /* The rest only give order, or hold memory until now. */
     }
 }

@@ -172,7 +172,10 @@ static bool read_container(const void *image, size_t size, unsigned target, Text
     return choice.payload ? read_entry(&choice, ptx, error) : refuse_machine_code(error, choice.machine_target);
 }
 
-/* A part with no PTX matters only if something is then missing: NVIDIA's device runtime comes as such a part. */
+/* NVIDIA's device runtime makes private calls of NVIDIA's driver, and the CPU device has a runtime of its own. */
+static bool is_device_runtime(const Text *ptx) { return strstr(text_string(ptx), "__cuda_syscall_cnp") != NULL; }
+
+/* A part with no PTX matters only if something is then missing: NVIDIA's device runtime may be such a part. */
 static bool link_parts(const void *const *parts, size_t count, unsigned target, Text *texts, PtxLinkInput *inputs,
                        Text *ptx, Error *error)
 {
@@ -187,7 +190,8 @@ static bool link_parts(const void *const *parts, size_t count, unsigned target, 
         }
         if (!read_entry(&choice, &texts[i], error))
             return false;
-        inputs[found++] = (PtxLinkInput){.text = text_string(&texts[i]), .size = texts[i].size};
+        if (!is_device_runtime(&texts[i]))
+            inputs[found++] = (PtxLinkInput){.text = text_string(&texts[i]), .size = texts[i].size};
     }
     Error failure = {ERROR_NOT_FOUND, ""};
     if (found && ptx_link(inputs, found, LINK_COMPLETE, ptx, &failure))

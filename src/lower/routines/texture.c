@@ -24,7 +24,7 @@ enum { CHANNELS = 4, FACES = 6 };
 enum { ONE = 256 };
 
 HELPER int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
-HELPER int32_t clamp(int32_t i, int32_t size) { return i < 0 ? 0 : least(i, size - 1); }
+HELPER int32_t clamp(int32_t i, int32_t size) { return __builtin_elementwise_max(least(i, size - 1), 0); }
 HELPER float lesser(float a, float b) { return a < b ? a : b; }
 HELPER float greater(float a, float b) { return a > b ? a : b; }
 HELPER float limit(float x, float low, float high) { return lesser(greater(x, low), high); } /* NaN gives `low`. */
@@ -56,7 +56,7 @@ HELPER uint64_t row_address(const Level *level, int32_t y, int32_t z)
 
 HELPER uint64_t texel_address(uint64_t texture, const Level *level, int32_t x, int32_t y, int32_t z)
 {
-    return row_address(level, y, z) + (uint64_t)(uint32_t)x * texel_size(texture);
+    return row_address(level, y, z) + (uint64_t)((uint32_t)x * texel_size(texture));
 }
 
 HELPER float from_srgb(float x)
@@ -132,6 +132,7 @@ typedef struct {
     int32_t index, fraction;
     int32_t period; /* In texels, if the texture repeats; otherwise 0. */
     bool bordered;
+    uint64_t unused; /* A smaller structure is returned packed in 64-bit words, and stays so when it is inlined. */
 } Axis;
 
 HELPER Axis axis_of(uint64_t texture, uint32_t dimension, float x, int32_t offset, int32_t size, bool linear, bool cube)
