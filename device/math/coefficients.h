@@ -20,14 +20,14 @@ INLINE double exp_poly(double x)
 INLINE float expm1_poly(float x)
 {
     return horner(
-        x, {0x1p-1f, 0x1.555556p-3f, 0x1.5554f6p-5f, 0x1.110fcep-7f, 0x1.6d3dd4p-10f, 0x1.a2c03ep-13f}); /* 30 bits */
+        x, {0x1p-1f, 0x1.555556p-3f, 0x1.5554f6p-5f, 0x1.110fcep-7f, 0x1.6d3dd4p-10f, 0x1.a2c04p-13f}); /* 30 bits */
 }
 
 INLINE double expm1_poly(double x)
 {
-    return horner(x, {0x1p-1, 0x1.5555555555559p-3, 0x1.555555555555ap-5, 0x1.111111110f4f1p-7, 0x1.6c16c16c13c1ap-10,
-                      0x1.a01a01b0e7864p-13, 0x1.a01a01b546958p-16, 0x1.71ddf539a572fp-19, 0x1.27e4b8b4e4954p-22,
-                      0x1.af64e135f8503p-26, 0x1.1fad40074aedap-29}); /* 61 bits */
+    return horner(x, {0x1p-1, 0x1.5555555555559p-3, 0x1.555555555555ap-5, 0x1.111111110f4f1p-7, 0x1.6c16c16c13c1p-10,
+                      0x1.a01a01b0e783ap-13, 0x1.a01a01b54c079p-16, 0x1.71ddf539b25a3p-19, 0x1.27e4b8a5c7967p-22,
+                      0x1.af64e116dd58bp-26, 0x1.1fad5b07ed645p-29}); /* 61 bits */
 }
 
 INLINE float sinh_poly(float x)
@@ -43,21 +43,21 @@ INLINE double sinh_poly(double x)
 
 INLINE float tanh_poly(float x)
 {
-    return horner(x, {-0x1.555502p-2f, 0x1.10fcbap-3f, -0x1.b6eaa6p-5f, 0x1.49f14cp-6f, -0x1.5338bep-8f}); /* 25 bits */
+    return horner(x, {-0x1.555502p-2f, 0x1.10fcb8p-3f, -0x1.b6ea54p-5f, 0x1.49ef4cp-6f, -0x1.5330ecp-8f}); /* 25 bits */
 }
 
 INLINE double tanh_poly(double x)
 {
-    return horner(x, {-0x1.555555555554p-2, 0x1.111111110f281p-3, -0x1.ba1ba1b86fcc8p-5, 0x1.664f48296ac09p-6,
-                      -0x1.226e2aaf34673p-7, 0x1.d6d234e373eb6p-9, -0x1.7d8ec78f98b0fp-10, 0x1.34a39af7b40f6p-11,
-                      -0x1.ecf20ac6be1dfp-13, 0x1.72d46b3dcf40ep-14, -0x1.c9d0c967db9fcp-16,
-                      0x1.471ba72cd2cc6p-18}); /* 57 bits */
+    return horner(x, {-0x1.555555555554p-2, 0x1.111111110f281p-3, -0x1.ba1ba1b86fd0fp-5, 0x1.664f48296c4b5p-6,
+                      -0x1.226e2aaf6c4f2p-7, 0x1.d6d234ec0f379p-9, -0x1.7d8ec7f66340dp-10, 0x1.34a39e025613cp-11,
+                      -0x1.ecf228355bcd8p-13, 0x1.72d4c372740dcp-14, -0x1.c9d1f3ec316bdp-16,
+                      0x1.471d5b6fd9472p-18}); /* 57 bits */
 }
 
 INLINE float log_poly(float x)
 {
     return horner(x, {-0x1.fffffcp-2f, 0x1.55554ap-2f, -0x1.000346p-2f, 0x1.99a61ep-3f, -0x1.544818p-3f, 0x1.2256aep-3f,
-                      -0x1.0e40eep-3f, 0x1.08abd2p-3f, -0x1.3d4f2ep-4f}); /* 27 bits */
+                      -0x1.0e40eep-3f, 0x1.08abdp-3f, -0x1.3d4f24p-4f}); /* 27 bits */
 }
 
 INLINE float atanh_poly(float x)
@@ -67,23 +67,23 @@ INLINE float atanh_poly(float x)
 
 INLINE double atanh_poly(double x)
 {
-    return horner(x, {0x1.5555555555581p-4, 0x1.9999999984682p-7, 0x1.2492493e8dabbp-9, 0x1.c71c5470b8e14p-12,
-                      0x1.7465ce2b012c7p-14, 0x1.39ac08c02da9fp-16, 0x1.2ea62f9acadf7p-18}); /* 59 bits */
+    return horner(x, {0x1.5555555555581p-4, 0x1.9999999984682p-7, 0x1.2492493e8dabfp-9, 0x1.c71c5470b8725p-12,
+                      0x1.7465ce2b24c73p-14, 0x1.39ac08bb47299p-16, 0x1.2ea62fd904f0dp-18}); /* 59 bits */
 }
 
 INLINE double atanh_rest_poly(double x)
 {
-    return horner(x, {0x1.9999999999999p-7, 0x1.249249249297ap-9, 0x1.c71c71c618847p-12, 0x1.745d17febd393p-14,
-                      0x1.3b136bb58526ep-16, 0x1.111ff3572e445p-18, 0x1.de3e407fcf22ep-21,
-                      0x1.eb417b25e5778p-23}); /* 71 bits */
+    return horner(x, {0x1.9999999999999p-7, 0x1.249249249297ap-9, 0x1.c71c71c618847p-12, 0x1.745d17febd392p-14,
+                      0x1.3b136bb585342p-16, 0x1.111ff3572a669p-18, 0x1.de3e4080c4983p-21,
+                      0x1.eb417b1adde9fp-23}); /* 71 bits */
 }
 
 INLINE float sin_poly(float x) { return horner(x, {-0x1.555544p-3f, 0x1.1106b8p-7f, -0x1.9915ccp-13f}); /* 27 bits */ }
 
 INLINE double sin_poly(double x)
 {
-    return horner(x, {-0x1.5555555555549p-3, 0x1.111111110f80bp-7, -0x1.a01a019bf60e6p-13, 0x1.71de35572277dp-19,
-                      -0x1.ae5e475508aaap-26, 0x1.5d88c1279f358p-33}); /* 57 bits */
+    return horner(x, {-0x1.5555555555549p-3, 0x1.111111110f80bp-7, -0x1.a01a019bf60e3p-13, 0x1.71de3557222cap-19,
+                      -0x1.ae5e4754b940cp-26, 0x1.5d88c10bca9aep-33}); /* 57 bits */
 }
 
 INLINE float cos_poly(float x)
@@ -94,7 +94,7 @@ INLINE float cos_poly(float x)
 INLINE double cos_poly(double x)
 {
     return horner(x, {-0x1p-1, 0x1.5555555555552p-5, -0x1.6c16c16c15ee7p-10, 0x1.a01a019df4766p-16,
-                      -0x1.27e4f8e8ae9efp-22, 0x1.1eea7bd64deabp-29, -0x1.8ff53596ea0e6p-37}); /* 62 bits */
+                      -0x1.27e4f8e8ae9efp-22, 0x1.1eea7bd64deabp-29, -0x1.8ff53596ea0e2p-37}); /* 62 bits */
 }
 
 INLINE float tan_poly(float x)
@@ -105,10 +105,10 @@ INLINE float tan_poly(float x)
 
 INLINE double tan_poly(double x)
 {
-    return horner(x, {0x1.555555555555bp-2, 0x1.111111111074cp-3, 0x1.ba1ba1babc2b3p-5, 0x1.664f485b728ffp-6,
-                      0x1.226e3aecc5a85p-7, 0x1.d6d2cffa0538ep-9, 0x1.7db321aee8116p-10, 0x1.34aa6d32373b2p-11,
-                      0x1.0020682b0fca6p-12, 0x1.58a24ebeb6337p-14, 0x1.251eb3f26d553p-14, -0x1.e8d8f94cc72a4p-16,
-                      0x1.b1508ec0679bbp-15, -0x1.b0ff26d11cb4bp-16, 0x1.54821ef629ddap-17}); /* 59 bits */
+    return horner(x, {0x1.555555555555bp-2, 0x1.111111111074cp-3, 0x1.ba1ba1babc2b3p-5, 0x1.664f485b72902p-6,
+                      0x1.226e3aecc59efp-7, 0x1.d6d2cffa06302p-9, 0x1.7db321aef368p-10, 0x1.34aa6d30390e7p-11,
+                      0x1.002068476886ep-12, 0x1.58a24cf7060f3p-14, 0x1.251eb872ecfdbp-14, -0x1.e8d916989c61dp-16,
+                      0x1.b1509dac034f4p-15, -0x1.b0ff382bf4c1p-16, 0x1.548227c554261p-17}); /* 59 bits */
 }
 
 INLINE float sinpi_poly(float x) { return horner(x, {-0x1.4abbcp2f, 0x1.46608ep1f, -0x1.2de16cp-1f}); /* 27 bits */ }
@@ -181,27 +181,56 @@ INLINE float log_erfc_poly(float x)
 
 INLINE double log_erfc_poly(double x)
 {
-    return horner(x, {-0x1.d97fbf27aa2a1p0, -0x1.51c9b0006c23bp1, -0x1.afabc11a293a4p-1, -0x1.5477f09c232bcp-5,
-                      0x1.48c9d3eebc066p-7, -0x1.033f65ec65426p-9, 0x1.f1b3924532d27p-13, 0x1.b8de604276d65p-16,
-                      -0x1.c7a80bb174db8p-16, 0x1.42706105b97d3p-17, -0x1.1495d43b04d53p-19, 0x1.3521d39cca6eap-23,
-                      0x1.9f5a3679ddfebp-24, -0x1.bb024291329dep-25, 0x1.fa1ba0c3ea72p-27, -0x1.82df8cf0955fcp-29,
-                      0x1.8b4691aea8657p-32, -0x1.eabeb251f4b9p-36, 0x1.184b7e1818814p-40}); /* 58 bits */
+    return horner(x, {-0x1.d97fbf27aa2a1p0, -0x1.51c9b0006c229p1, -0x1.afabc11a2a758p-1, -0x1.5477f09a446b4p-5,
+                      0x1.48c9d39418153p-7, -0x1.033f5bdee4c83p-9, 0x1.f1b0b59f192f7p-13, 0x1.b925429e6f4aep-16,
+                      -0x1.c842ff2f4d267p-16, 0x1.445af92abd4ebp-17, -0x1.1d83fc56fc479p-19, 0x1.b0aad45693446p-23,
+                      0x1.009f99503f4b9p-24, -0x1.246ff96ffaa0ep-25, 0x1.2a99c1a314cc7p-27, -0x1.72cf4fe27431fp-30,
+                      0x1.0d333afef568fp-33, -0x1.6071b4182c355p-38}); /* 56 bits */
 }
 
 INLINE float erfcx_poly(float x)
 {
-    return horner(x, {0x1.1ba03ap-2f, -0x1.7a9d82p-1f, 0x1.a13268p-1f, -0x1.45025ep-2f, -0x1.dc1806p-3f, 0x1.afc7eap-3f,
-                      0x1.0fd592p-3f, -0x1.0f0b3p-3f, -0x1.590eeap-4f, 0x1.345c0ep-4f}); /* 23 bits */
+    return horner(x, {0x1.1ba03ap-2f, -0x1.7a9dacp-1f, 0x1.a1331ap-1f, -0x1.44ea8ap-2f, -0x1.dcb4p-3f, 0x1.ac567cp-3f,
+                      0x1.19bb74p-3f, -0x1.f0c038p-4f, -0x1.d1a4bcp-4f, 0x1.a78b8p-5f, 0x1.e8092p-5f}); /* 25 bits */
 }
 
 INLINE double erfcx_poly(double x)
 {
-    return horner(x, {0x1.dd2c8b74febf8p-3,  -0x1.7d8f1c452473ep-1, 0x1.8d4ecb405c533p0,   -0x1.47938f4c73252p1,
-                      0x1.c0398cb6f6451p1,   -0x1.00428c8fe5a5ap2,  0x1.e1a95641b8954p1,   -0x1.625ed099a35ep1,
-                      0x1.63f260b545476p0,   -0x1.a2bedcacf5b44p-3, -0x1.77d67a06a601ep-2, 0x1.4dcd91c1f12fdp-2,
-                      -0x1.1ec5c86975caap-5, -0x1.09f050c9f33ep-3,  0x1.36707e33b0e0fp-4,  0x1.2211d5ab9b25fp-5,
-                      -0x1.a40757877cc6dp-5, -0x1.4bea92e6ccb63p-8, 0x1.d6d88232e55e6p-6,  -0x1.ca3bed332b827p-10,
-                      -0x1.bd7d1e7ec859ep-7, 0x1.5a528f41ff2ap-10,  0x1.ff73abf367f7cp-9}); /* 54 bits */
+    return horner(
+        x, {0x1.dd2c8b74febf6p-3,  -0x1.7d8f1c452473ep-1, 0x1.8d4ecb405c5fbp0,   -0x1.47938f4c732c8p1,
+            0x1.c0398cb6f21a3p1,   -0x1.00428c8fe25f2p2,  0x1.e1a95642d7d3fp1,   -0x1.625ed09b9c8e2p1,
+            0x1.63f260658dba1p0,   -0x1.a2bed808bbc4bp-3, -0x1.77d66048cc8f6p-2, 0x1.4dcd60263d30dp-2,
+            -0x1.1ed018327b9a4p-5, -0x1.09eb3d8bb52dp-3,  0x1.369ab270ae6d8p-4,  0x1.2169496d62235p-5,
+            -0x1.a5c0b19db1c3ap-5, -0x1.301b0925fada3p-8, 0x1.e1fb18b3f9cc8p-6,  -0x1.99fb0bdd4afdcp-9,
+            -0x1.e5ed9fe63bc82p-7, 0x1.f735de3126d8cp-9,  0x1.3eda6446a7894p-8,  -0x1.0288cfdc69fccp-9}); /* 55 bits */
+}
+
+INLINE float erfinv_poly(float x)
+{
+    return horner(x, {0x1.f7f51cp-3f, 0x1.dbe718p-13f, -0x1.cdd438p-10f, 0x1.aaf524p-13f, 0x1.8ca1b4p-18f,
+                      -0x1.2391eep-18f, 0x1.78ad78p-22f, 0x1.8491dep-25f, -0x1.28fe32p-27f}); /* 27 bits */
+}
+
+INLINE double erfinv_poly(double x)
+{
+    return horner(x, {0x1.f7f51afdae3fep-3,   0x1.dbe4239db5d2p-13,   -0x1.cdd16cffaf0cbp-10, 0x1.aaf86340f34bbp-13,
+                      0x1.89643bcd96063p-18,  -0x1.2378174acc701p-18, 0x1.8df9afa893ea1p-22,  0x1.735dc0b3134cep-25,
+                      -0x1.99c979d23a197p-27, 0x1.d47bf85af9851p-32,  0x1.a74b978b817c3p-33,  -0x1.0074b3762db19p-35,
+                      -0x1.b7a424bc5342fp-41, 0x1.7d66bd77fb427p-41,  -0x1.f97c8222b2a91p-45, -0x1.240e768c6f2b3p-47,
+                      0x1.1be91224daf5ap-49,  -0x1.279aa5630eccep-56, -0x1.39abc0add9b04p-55, 0x1.1b1f1142fe127p-59,
+                      0x1.1f34fe8a93e65p-62}); /* 56 bits */
+}
+
+INLINE float erfinv_tail_poly(float x)
+{
+    return horner(x, {0x1.008bfap0f, -0x1.7f8c5p-4f, -0x1.da24cep-2f, 0x1.5517fp-1f}); /* 11 bits */
+}
+
+INLINE double erfinv_tail_poly(double x)
+{
+    return horner(x,
+                  {0x1.000e711c866ap0, -0x1.8c51551d15fdfp-6, -0x1.43cf5b13bd979p0, 0x1.43583cea3bcafp2,
+                   -0x1.bce7cc0e89e91p3, 0x1.bcc359df5d689p4, -0x1.03bf1fae2022dp5, 0x1.0031ecc2ceb85p4}); /* 19 bits */
 }
 
 INLINE double lgamma_poly(double x)
@@ -217,6 +246,150 @@ INLINE double stirling_poly(double x)
 {
     return horner(x, {0x1.5555555555555p-4, -0x1.6c16c16c10997p-9, 0x1.a01a015dd610fp-11, -0x1.3813320aa36a4p-11,
                       0x1.b920e2fd0de6dp-11, -0x1.ee6cb687cd057p-10, 0x1.467633dab1bacp-8}); /* 60 bits */
+}
+
+constexpr Pair<double> j0_zeros[] = {
+    {0x1.33d152e971b4p1, -0x1.0f539d7da258ep-53},
+    {0x1.6148f5b2c2e45p2, 0x1.75054cd60a517p-54},
+    {0x1.14eb56cccdecap3, -0x1.51970714c7c25p-52},
+};
+
+INLINE double j0_poly(double x)
+{
+    return horner(x, {-0x1.bf5476c0ed835p-16, 0x1.ef7b16178a92ep-21, -0x1.e3fa7b13ac143p-27, 0x1.19a1b2886dd82p-33,
+                      -0x1.bc248dfa426c6p-41, 0x1.feca5d1cd595cp-49, -0x1.c1a7453b3afd2p-57, 0x1.39ad2e55a7622p-65,
+                      -0x1.64040bca0fc88p-74, 0x1.4f8dc5f62c92cp-83, -0x1.0b0f5d5b8bd7p-92, 0x1.6bf7192253c52p-102,
+                      -0x1.ae790563bfcd2p-112, 0x1.b822b54a5f3dep-122}); /* 52 bits */
+}
+
+INLINE double y0_poly(double x)
+{
+    return horner(x, {-0x1.2e4d699cbd01fp-4, 0x1.6bbcb410342ap-3, -0x1.075b1bbf42c5ep-6, 0x1.1a6206ba52b7cp-11,
+                      -0x1.3e997d630b648p-17, 0x1.bcea9fe5a1134p-24, -0x1.a97504041194p-31}); /* 57 bits */
+}
+
+constexpr Pair<double> y0_zeros[] = {
+    {0x1.c982eb8d417eap-1, 0x1.ea9d270347f83p-56},
+    {0x1.fa9534d98569cp1, -0x1.f06ae7804384ep-54},
+    {0x1.c581dc4e72103p2, -0x1.9774a495f56cfp-54},
+};
+
+constexpr double y0_binades[4][26] = {
+    {0x1.81175874439bcp-5,  -0x1.8f72029f769d4p-9,  0x1.8f02a2dee716dp-9,   -0x1.cf0bf5d8133b2p-10,
+     0x1.f04c2c78cacafp-11, -0x1.1793a6ada7144p-11, 0x1.429df3af0ab56p-12,  -0x1.7ac3d2b581d2p-13,
+     0x1.c2ec79b0b0aa9p-14, -0x1.0f74edd60023cp-14, 0x1.49d85a20d2e14p-15,  -0x1.9401c857d0693p-16,
+     0x1.f3fc50bcc8f22p-17, -0x1.34b90ce787ac9p-17, 0x1.5f0fdf8b51b27p-18,  -0x1.e1bb0028d1d58p-19,
+     0x1.5c9a70c80999cp-18, -0x1.7668987691d17p-20, -0x1.6603e85778dcap-17, -0x1.687891d2f5128p-21,
+     0x1.ee0947b1dbec5p-16, 0x1.956ad1296a1e8p-25,  -0x1.61cbb95e0b1adp-15, -0x1.12afe708acf3ep-21,
+     0x1.c7e88c40cf0eap-16, 0x1.e2873801e1f05p-23}, /* 54 bits */
+    {0x1.7852048ed566fp-5,   0x1.68761cc35168p-11,   0x1.b2e339858ea37p-11, -0x1.a2feab258923ep-10,
+     0x1.a4bc386d16a7cp-11,  -0x1.d241904be30bdp-12, 0x1.15b7a08eb7d31p-12, -0x1.4c4e35f149276p-13,
+     0x1.90fcfa8d34166p-14,  -0x1.e8338e72e5a13p-15, 0x1.2b64b80768619p-15, -0x1.71826eb3cad5p-16,
+     0x1.ca49cba5e310cp-17,  -0x1.1ddc3abeaa1a5p-17, 0x1.6a33d7d26d2ep-18,  -0x1.c1981ea87838fp-19,
+     0x1.d1ce921dab304p-20,  -0x1.686a27245869dp-20, 0x1.384c97ae4d61p-19,  -0x1.10cbd1df476b5p-21,
+     -0x1.c4abb390c9082p-19, -0x1.4161b9c6a06b5p-22, 0x1.72e5f7a01fb36p-18, 0x1.5d657773c30d2p-25,
+     -0x1.c344aa4c9c49ep-19, -0x1.2b25ad624f7b6p-23}, /* 57 bits */
+    {0x1.76884b2029805p-5,  -0x1.1bcdbc90f2c5ap-8,  -0x1.cecf039941267p-8,  -0x1.cc059751790a2p-11,
+     0x1.63b2123aa29ap-10,  -0x1.6798b344259dep-12, 0x1.601a29072db9fp-13,  -0x1.0c5d53d6caaedp-13,
+     0x1.4fa53ddd5db18p-14, -0x1.980a71f92eff9p-15, 0x1.fadf1206bb3fbp-16,  -0x1.3ce2c1e591586p-16,
+     0x1.8e7cdbeb15d6ap-17, -0x1.f37ee85a4b33fp-18, 0x1.260a9290c9744p-18,  -0x1.928f3f13785ebp-19,
+     0x1.f6ff555472114p-19, -0x1.19466a6f85146p-20, -0x1.b7e5730f535f7p-18, -0x1.1c47fd8bcc93cp-20,
+     0x1.3a086217468a8p-16, 0x1.3f81f18fffb37p-20,  -0x1.bf403374681e4p-16, -0x1.120180f2ba672p-19,
+     0x1.20ed0505e6e99p-16, 0x1.3b3c6f60ab937p-20}, /* 54 bits */
+    {0x1.a0e22f6e1764bp-6,   -0x1.362276348cfbfp-5,  -0x1.5f354fe6637c2p-11, 0x1.448aa96a2efeep-6,
+     -0x1.526dad5abef97p-9,  -0x1.6afcd13d68675p-8,  0x1.3e90ddccdfabp-10,   0x1.852debc9cdf99p-11,
+     -0x1.0d26ea2e878b4p-13, -0x1.0878d8e63d8a7p-13, 0x1.708d0c1a1e5e5p-15,  -0x1.03298ad3432c3p-17,
+     0x1.046e0ed75620ap-17,  -0x1.ac085dfd90374p-18, 0x1.e190c571479ccp-19,  -0x1.47d62c80af123p-19,
+     0x1.c82d6d0e38b26p-19,  -0x1.bb22f3c46047p-21,  -0x1.bc11ad498ef43p-18, -0x1.1e7e3f901f377p-20,
+     0x1.36aece984aff5p-16,  0x1.7d9e1138d48afp-20,  -0x1.bbcaffa6f47aep-16, -0x1.36b8c2792ab56p-19,
+     0x1.1e5a9e962de9bp-16,  0x1.6c3bcba1d0751p-20}, /* 52 bits */
+};
+
+INLINE double hankel_p0_poly(double x)
+{
+    return horner(x, {0x1p0, -0x1.1ffffffffbce4p-4, 0x1.cb5fffbf7a948p-4, -0x1.251ebc47b5be2p-1, 0x1.84ae1538a99a1p2,
+                      -0x1.b688364b5077ep6, 0x1.6e9c8b95efe28p11, -0x1.8190b0d9357aap16, 0x1.9d17a174e19e2p21,
+                      -0x1.6c769f7f1419dp26, 0x1.ad2fedc2107e8p30, -0x1.e280b3d95bb3dp33}); /* 55 bits */
+}
+
+INLINE double hankel_q0_poly(double x)
+{
+    return horner(x, {-0x1.ffffffffffff6p-4, 0x1.2bffffffcf74dp-4, -0x1.d11dfec697c3bp-3, 0x1.ba4b91bff5583p0,
+                      -0x1.85f5449990fbp4, 0x1.11fb026e3cec5p9, -0x1.0ed91e438e5efp14, 0x1.3f864fe70abdep19,
+                      -0x1.6eb4165bd040ap24, 0x1.503206e31bb8fp29, -0x1.9480c26798dbbp33,
+                      0x1.cc7debf123b32p36}); /* 55 bits */
+}
+
+constexpr Pair<double> j1_zeros[] = {
+    {0x1.ea75575af6f09p1, -0x1.60155a9d1b256p-53},
+    {0x1.c0ff5f3b4725p2, -0x1.b226d9d243827p-54},
+    {0x1.458d0d0bdfc29p3, 0x1.02610a51562b6p-51},
+};
+
+INLINE double j1_poly(double x)
+{
+    return horner(x, {-0x1.6e07fc146ce7p-19, 0x1.568e3cbb4ee84p-24, -0x1.20d17aa0a171bp-30, 0x1.2718c18803a7fp-37,
+                      -0x1.9e31ea49a763bp-45, 0x1.acc0923dccc35p-53, -0x1.56eb395ca535ap-61, 0x1.b6231fa419f0ap-70,
+                      -0x1.ca799585c385cp-79, 0x1.90bc2a334b65p-88, -0x1.294408d3ab32bp-97, 0x1.7b638fb2e0dbcp-107,
+                      -0x1.a83275ef469dp-117, 0x1.7ee9d894a5f05p-127}); /* 51 bits */
+}
+
+INLINE double y1_poly(double x)
+{
+    return horner(x, {-0x1.91866143cbc8ap-3, 0x1.bd3975c75b42ap-5, -0x1.835b97893c3c4p-9, 0x1.2c7dbfe1fa515p-14,
+                      -0x1.0a77ddda5038cp-20, 0x1.329d6f7d314b5p-27, -0x1.96c04c6ed8836p-35}); /* 56 bits */
+}
+
+constexpr Pair<double> y1_zeros[] = {
+    {0x1.193bed4dff243p1, -0x1.bd1e50d219bfdp-55},
+    {0x1.5b7fe4e87b02ep2, 0x1.dfe7bac228e8cp-52},
+    {0x1.13127ae6169b4p3, 0x1.479cc068d9046p-52},
+};
+
+constexpr double y1_binades[4][26] = {
+    {0x1.3ff140e8cfcefp-6,  -0x1.b07c3d1464c09p-10, 0x1.e15d416842cdap-9,   -0x1.3cfa17bae9614p-9,
+     0x1.a5b30cc5cef2bp-10, -0x1.1ad2789ac4f7p-10,  0x1.7a3a3d8ee0768p-11,  -0x1.f93a44303a10fp-12,
+     0x1.513b99cddd8afp-12, -0x1.c207ac1775dd1p-13, 0x1.2c337ff08c35ep-13,  -0x1.90763e5466b7bp-14,
+     0x1.0b37040cc4223p-14, -0x1.6430dad0f4f8ep-15, 0x1.d5fa0b319a192p-16,  -0x1.3cc45cfb6e551p-16,
+     0x1.e1e6a71d92687p-17, -0x1.195694b2faeadp-17, -0x1.74db36bfc515dp-20, -0x1.f8a696183e005p-19,
+     0x1.515cb1444035cp-16, -0x1.b14065b017e69p-20, -0x1.9e1a8a3d310f9p-16, -0x1.7cfedc091f9c7p-21,
+     0x1.218e805c648fdp-16, -0x1.13aaa29edfd5cp-21}, /* 53 bits */
+    {0x1.5b7f11c000c91p-6,  0x1.4774686207013p-8,   0x1.c62139c2dbcf1p-10,  -0x1.733d2eee5e30fp-10,
+     0x1.91e02cd948ca5p-11, -0x1.12a660f47ecf8p-11, 0x1.7476f9c64c84ep-12,  -0x1.f2ec2fc5031bep-13,
+     0x1.4dcdc3de6801bp-13, -0x1.be4af15814c17p-14, 0x1.2a219d2b1ef79p-14,  -0x1.8e1fdb5299a68p-15,
+     0x1.09c8304c6254p-15,  -0x1.62b332ea7a2b7p-16, 0x1.d7b5518ba198cp-17,  -0x1.3aff715eefd7ap-17,
+     0x1.b7469ab074807p-18, -0x1.20a52bef4ac07p-18, 0x1.ce53a98481cffp-20,  -0x1.7eb0cb84f59dbp-20,
+     0x1.09aeaf96729abp-18, -0x1.fca938ec06c36p-20, -0x1.d31ac75e0dc66p-19, 0x1.3c23ca6403835p-20,
+     0x1.8cf592f65c092p-19, -0x1.445ab257d15ap-20}, /* 56 bits */
+    {0x1.e74e42330ade2p-6,  0x1.4f7332b9321bap-7,   -0x1.04b84f0c48d0fp-8,  -0x1.4e51fb57cf9fbp-9,
+     0x1.72b226922a0a9p-11, -0x1.960fbe7e820ccp-14, 0x1.470061196a9aep-13,  -0x1.fe63556fb1bfap-14,
+     0x1.45cf86c667543p-14, -0x1.b1a4fefcddab3p-15, 0x1.23c55502841d5p-15,  -0x1.86f1bb4919736p-16,
+     0x1.0618027abca0cp-16, -0x1.5db5b4866c30ap-17, 0x1.bf341a30c853p-18,   -0x1.37f2a65985111p-18,
+     0x1.472cf72192cb3p-18, -0x1.18e9a3893ba63p-19, -0x1.75c1ddcc6054dp-18, -0x1.cda5282671112p-21,
+     0x1.2fe8d85477ae3p-16, -0x1.2a4c8fdbe7abdp-21, -0x1.a70c70c20f13ap-16, 0x1.645836081ff9dp-26,
+     0x1.14d615338a0b6p-16, -0x1.fed27a9389d6dp-23}, /* 54 bits */
+    {0x1.fd45b0bad5c07p-6,  -0x1.33cb3c7324ac1p-6,  -0x1.81cd5f6aebc0bp-6,  0x1.a71a95de75ccbp-7,
+     0x1.0c0037d6bb111p-7,  -0x1.131c01f3c57f3p-8,  -0x1.8318f4f7babcp-10,  0x1.6729725162f89p-11,
+     0x1.edbafa8bae94ep-13, -0x1.da338df763abfp-14, -0x1.d5bad66c734f5p-20, -0x1.d2c528610c182p-19,
+     0x1.25d31dade115bp-17, -0x1.721eb11bb2548p-18, 0x1.8dafd9687ece9p-19,  -0x1.214695e26ca24p-19,
+     0x1.d00204f769b0bp-19, -0x1.794b65da5caf8p-20, -0x1.d404407109c4dp-18, 0x1.0fdb0e5928eb4p-20,
+     0x1.47d866780df28p-16, -0x1.f0d98c614bfafp-19, -0x1.d3908ebd93f33p-16, 0x1.413ad5a34993p-18,
+     0x1.2e3c6c8a6162bp-16, -0x1.9a8a30a85bdf1p-19}, /* 53 bits */
+};
+
+INLINE double hankel_p1_poly(double x)
+{
+    return horner(x, {0x1p0, 0x1.dffffffffb8c9p-4, -0x1.274fffddc6813p-3, 0x1.5a6a29a1fc232p-1, -0x1.b882205ce4dep2,
+                      0x1.e4c36fb9227cdp6, -0x1.8edbe11294c13p11, 0x1.9f64f99966ab7p16, -0x1.ba986772ae00bp21,
+                      0x1.855076cd83606p26, -0x1.c9ab6ca26afacp30, 0x1.00ff5b0c69304p34}); /* 55 bits */
+}
+
+INLINE double hankel_q1_poly(double x)
+{
+    return horner(x, {0x1.7fffffffffffdp-2, -0x1.a3ffffffcaa5bp-4, 0x1.1c3cff56ed241p-2, -0x1.fe5742b562459p0,
+                      0x1.b3d7a1c4f6a98p4, -0x1.2c2139bfbf52dp9, 0x1.24cf940a35e16p14, -0x1.5694a3aeb8f1bp19,
+                      0x1.8739fc094cb4bp24, -0x1.659ea6067f5ecp29, 0x1.ad79cb72b11e5p33,
+                      -0x1.e84ccbcda11afp36}); /* 55 bits */
 }
 
 constexpr u64 two_over_pi[] = {0,

@@ -90,5 +90,6 @@ template <class T> INLINE T normcdfinv(T p) { return fma(erfcinv(2 * p), -2 * ro
 
 // clang-format off
 EXPORT_UNARY(erf)    EXPORT_UNARY(erfc)    EXPORT_UNARY(erfcx) EXPORT_UNARY(normcdf)
+EXPORT_UNARY(erfinv) EXPORT_UNARY(erfcinv) EXPORT_UNARY(normcdfinv)
 // clang-format on
 } // namespace heddle

@@ -1,0 +1,2 @@
+/* A part of the device API, which comes whole. */
+#include "curand_kernel.h"

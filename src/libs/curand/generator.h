@@ -1,0 +1,35 @@
+/* A generator: its settings, its place in the sequence, and the running of its work on the device or the host. */
+#pragma once
+#include "libs/common/library.h"
+#include "libs/curand/fill.h"
+
+#include <curand.h>
+
+typedef struct {
+    curandRngType_t type;
+    Engine engine;
+    bool scrambled;
+    const char *stands_for; /* The generator that Heddle lacks and this engine replaces, or NULL. */
+} Kind;
+
+typedef struct curandGenerator_st {
+    const Kind *kind;
+    CUcontext context; /* NULL in a host generator. */
+    CUstream stream;
+    curandOrdering_t ordering;
+    uint64_t seed, offset;
+    unsigned dimensions;
+
+    bool started; /* Cleared by a change of the settings; until it is set, the fields below are stale. */
+    uint64_t position;
+    void *memory; /* As in Fill. */
+    size_t memory_size;
+} Generator;
+
+static inline bool is_quasi(const Generator *g) { return g->kind->engine >= ENGINE_sobol32; }
+static inline bool has_states(const Generator *g) { return g->kind->engine <= ENGINE_mrg32k3a; }
+
+/* Starts the generator if need be, and writes `count` values, which the caller has checked to suit the task. */
+curandStatus_t generator_fill(Generator *g, Task task, void *output, size_t count, double mean, double stddev);
+
+void generator_free(Generator *g);
