@@ -20,6 +20,13 @@ static Result get_attributes(struct cudaFuncAttributes *attributes, CUfunction f
     return cudaSuccess;
 }
 
+/* This call alone has another error for an address that is no kernel's. */
+static Result get_function(cudaFunction_t *function, const void *kernel)
+{
+    Result result = require(function) ?: registry_function(kernel, function);
+    return result == cudaErrorInvalidResourceHandle ? cudaErrorInvalidDeviceFunction : result;
+}
+
 FUNCTION_API(cudaFuncGetAttributes, (struct cudaFuncAttributes * attributes, const void *kernel),
              get_attributes(attributes, function))
 FUNCTION_API(cudaFuncGetName, (const char **name, const void *kernel), cuFuncGetName(name, function))
@@ -27,8 +34,7 @@ FUNCTION_API(cudaFuncGetParamInfo, (const void *kernel, size_t index, size_t *of
              cuFuncGetParamInfo(function, index, offset, size))
 FUNCTION_API(cudaFuncSetSharedMemConfig, (const void *kernel, enum cudaSharedMemConfig config),
              cuFuncSetSharedMemConfig(function, (CUsharedconfig)config))
-CONTEXT_API(cudaGetFuncBySymbol, (cudaFunction_t * function, const void *kernel),
-            require(function) ?: registry_function(kernel, function))
+CONTEXT_API(cudaGetFuncBySymbol, (cudaFunction_t * function, const void *kernel), get_function(function, kernel))
 CONTEXT_API(cudaGetKernel, (cudaKernel_t * handle, const void *kernel),
             require(handle) ?: registry_kernel(kernel, handle))
 

@@ -3,16 +3,12 @@
 
 #include "runtime/registry.h"
 
-#include <limits.h>
-
-/* The driver counts shared memory in 32 bits. Too much must stay too much. */
-static unsigned narrow(size_t bytes) { return (unsigned)MIN(bytes, UINT_MAX); }
-
+/* As in CUDA, only the low 32 bits of the size of shared memory count. */
 static Result launch(const void *kernel, dim3 grid, dim3 block, void **args, size_t shared_bytes, CUstream stream)
 {
     CUkernel handle;
     TRY(registry_kernel(kernel, &handle));
-    return cuLaunchKernel((CUfunction)handle, grid.x, grid.y, grid.z, block.x, block.y, block.z, narrow(shared_bytes),
+    return cuLaunchKernel((CUfunction)handle, grid.x, grid.y, grid.z, block.x, block.y, block.z, (unsigned)shared_bytes,
                           stream, args, NULL);
 }
 
@@ -21,8 +17,8 @@ static Result launch_cooperative(const void *kernel, dim3 grid, dim3 block, void
 {
     CUfunction function;
     TRY(registry_function(kernel, &function));
-    return cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, narrow(shared_bytes),
-                                     stream, args);
+    return cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                     (unsigned)shared_bytes, stream, args);
 }
 
 CUlaunchConfig launch_config(const cudaLaunchConfig_t *config)
@@ -34,7 +30,7 @@ CUlaunchConfig launch_config(const cudaLaunchConfig_t *config)
                             block.x,
                             block.y,
                             block.z,
-                            narrow(config->dynamicSmemBytes),
+                            (unsigned)config->dynamicSmemBytes,
                             config->stream,
                             AS(CUlaunchAttribute, config->attrs),
                             config->numAttrs};
