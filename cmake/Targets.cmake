@@ -50,8 +50,10 @@ function(heddle_library name soversion)
     add_library(${name} SHARED ${ARGN})
     heddle_warnings(${name})
     target_link_libraries(${name} PRIVATE heddle_base)
-    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--exclude-libs,ALL
-                        $<$<NOT:$<BOOL:${HEDDLE_SANITIZE}>>:LINKER:-z,defs>)
+    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--exclude-libs,ALL)
+    if(NOT HEDDLE_SANITIZE)
+        target_link_options(${name} PRIVATE LINKER:-z,defs)
+    endif()
     set_target_properties(${name} PROPERTIES SOVERSION ${soversion} LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
     if(NOT name MATCHES "[0-9]$") # One for an older release has no name to link it by.
         heddle_announce(${name})
