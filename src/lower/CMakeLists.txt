@@ -22,7 +22,7 @@ routine_file(integer ${ONE_LANE})
 routine_file(rounding ${ONE_LANE})
 routine_file(texture -O1)
 routine_file(matrix -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
-routine_file(warp -O2)
+routine_file(warp -O2 -Wno-psabi)
 
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/routines.bc)
 add_custom_command(OUTPUT ${bitcode} DEPENDS ${routine_files}

@@ -185,6 +185,8 @@ static void lay_out_frame(Lowering *l, FunctionPlan *plan)
         bool in_frame = variable->space == PTX_LOCAL || addressed[i] || (is_passed && passes_in_memory);
         plan->frame_offsets[i] = NOT_IN_FRAME;
         if (in_frame && !(is_passed && plan == l->plan->kernel)) {
+            if (is_passed && variable->is_array && !variable->size)
+                fail(l, ERROR_UNSUPPORTED, "the function %s has a parameter of unknown size", function->symbol->name);
             plan->frame_offsets[i] = allocate(l, &plan->frame_size, variable->size, variable->align);
             l->plan->frame_align = MAX(l->plan->frame_align, variable->align);
         }

@@ -153,6 +153,9 @@ static void what_is_lacking_is_named(void **state)
     assert_refused(lower("", "fma.rn.oob.f16 h, h, h, h;"), ERROR_UNSUPPORTED, "fma.rn.oob.f16");
     assert_refused(lower("", "mov.u32 a, %clusterid.x;"), ERROR_UNSUPPORTED, "%clusterid");
     assert_refused(lower(".extern .func elsewhere();", "call elsewhere;"), ERROR_UNSUPPORTED, "elsewhere");
+    assert_refused(
+        lower(".func f(.param .b8 rest[]) { .reg .b64 at; mov.b64 at, rest; }", ".param .b8 t[8]; call f, (t);"),
+        ERROR_UNSUPPORTED, "unknown size");
     assert_refused(lower("", ".local .b8 huge[2000000000]; st.local.b8 [huge], h;"), ERROR_INVALID, "local variables");
 }
 

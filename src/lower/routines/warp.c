@@ -1,26 +1,39 @@
-/* WarpRoutines for match and redux. A lane's value is in its first words, and its result goes to the first. */
+/* WarpRoutines for match and redux. A lane's value is in its first words, and its result goes to the first.
+ * They are written on whole rows, so that the kernel compiler can use the widest registers that the CPU has. */
 #include "abi/launch.h"
 #include "routine.h"
 
 #include <stdbool.h>
 
 typedef uint32_t Words[][WARP_SIZE];
+typedef uint32_t Row __attribute__((ext_vector_type(WARP_SIZE), aligned(4), may_alias));
+typedef int32_t SignedRow __attribute__((ext_vector_type(WARP_SIZE)));
+typedef bool LaneMask __attribute__((ext_vector_type(WARP_SIZE)));
+
+HELPER Row *row(Words words, unsigned word) { return (Row *)words[word]; }
+
+/* `inside` in the given lanes, and `outside` in the others. */
+HELPER Row blend(uint32_t lanes, Row inside, Row outside)
+{
+    Row mask = -__builtin_convertvector(__builtin_bit_cast(LaneMask, lanes), Row);
+    return (inside & mask) | (outside & ~mask);
+}
 
 HELPER void give_to(Words words, uint32_t lanes, uint32_t result)
 {
-    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-        words[0][lane] = lanes >> lane & 1 ? result : words[0][lane];
+    *row(words, 0) = blend(lanes, result, *row(words, 0));
+}
+
+HELPER uint32_t lanes_like(Words words, unsigned word, unsigned lane)
+{
+    return __builtin_bit_cast(uint32_t, __builtin_convertvector(*row(words, word) == words[word][lane], LaneMask));
 }
 
 /* Those of `lanes` that hold the same value as the first of them. */
 HELPER uint32_t first_group(Words words, uint32_t lanes, bool is_wide)
 {
     unsigned first = (unsigned)__builtin_ctz(lanes);
-    uint32_t same = 0;
-    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-        same |= (uint32_t)(words[0][lane] == words[0][first] && (!is_wide || words[1][lane] == words[1][first]))
-                << lane;
-    return same & lanes;
+    return lanes & lanes_like(words, 0, first) & (is_wide ? lanes_like(words, 1, first) : UINT32_MAX);
 }
 
 HELPER void match_any(Words words, uint32_t lanes, bool is_wide)
@@ -42,23 +55,17 @@ OUT_OF_LINE void match_any_b64(Words words, uint32_t lanes) { match_any(words, l
 OUT_OF_LINE void match_all_b32(Words words, uint32_t lanes) { match_all(words, lanes, false); }
 OUT_OF_LINE void match_all_b64(Words words, uint32_t lanes) { match_all(words, lanes, true); }
 
-/* `combined` is an expression in the total so far, a, and the next value, b. */
-#define REDUX(name, Type, neutral, combined)                                              \
-    OUT_OF_LINE void redux_##name(Words words, uint32_t lanes)                            \
-    {                                                                                     \
-        Type a = neutral;                                                                 \
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++) {                               \
-            Type value = (Type)words[0][lane], b = lanes >> lane & 1 ? value : (neutral); \
-            a = combined;                                                                 \
-        }                                                                                 \
-        give_to(words, lanes, (uint32_t)a);                                               \
+#define REDUX(name, operation, Type, neutral)                                                                         \
+    OUT_OF_LINE void redux_##name(Words words, uint32_t lanes)                                                        \
+    {                                                                                                                 \
+        give_to(words, lanes, __builtin_reduce_##operation((Type)blend(lanes, *row(words, 0), (uint32_t)(neutral)))); \
     }
 
-REDUX(add, uint32_t, 0, a + b)
-REDUX(and, uint32_t, UINT32_MAX, a &b)
-REDUX(or, uint32_t, 0, a | b)
-REDUX(xor, uint32_t, 0, a ^ b)
-REDUX(min, uint32_t, UINT32_MAX, a < b ? a : b)
-REDUX(max, uint32_t, 0, a > b ? a : b)
-REDUX(min_signed, int32_t, INT32_MAX, a < b ? a : b)
-REDUX(max_signed, int32_t, INT32_MIN, a > b ? a : b)
+REDUX(add, add, Row, 0)
+REDUX(and, and, Row, UINT32_MAX)
+REDUX(or, or, Row, 0)
+REDUX(xor, xor, Row, 0)
+REDUX(min, min, Row, UINT32_MAX)
+REDUX(max, max, Row, 0)
+REDUX(min_signed, min, SignedRow, INT32_MAX)
+REDUX(max_signed, max, SignedRow, INT32_MIN)
