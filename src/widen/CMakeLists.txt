@@ -1,4 +1,4 @@
 heddle_part(widen alignment.c arithmetic.c atomics.c bind.c bits.c canonical.c cfg.c collectives.c control.c
             cut.c flow.c frame.c gang.c invariance.c ir.c lanes.c local.c meeting.c memory.c operations.c piece.c
-            region.c shape.c specialize.c vector.c waits.c widen.c width.c)
+            prefetch.c region.c shape.c specialize.c vector.c waits.c widen.c width.c)
 target_link_libraries(heddle_widen PUBLIC llvm m)

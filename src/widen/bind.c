@@ -109,6 +109,7 @@ static Val bind_marker(Unit *u, const Place *place, Val call, int marker)
     case MARKER_CLOCK: return bind_call_service(u, place, offsetof(Services, nanoseconds), u->i64, NULL, 0);
     case MARKER_FAULT: fault(u, place, ir_operand(call, 0), ir_operand(call, 1)); return NULL;
     case MARKER_ALIGNED: test_aligned(u, place, call); return NULL;
+    case MARKER_PREFETCH: return NULL;
     case MARKER_SUSPEND: record_wait(u, place, call); return NULL;
     default: UNREACHABLE();
     }

@@ -178,6 +178,8 @@ static void emit_instruction(Gang *g, Val inst, Map *done)
         gang_define(g, inst)->parts[0] = lanes_copy_for(g, inst, 0);
     else if (marker == MARKER_ALIGNED)
         emit_alignment_test(g, inst);
+    else if (marker == MARKER_PREFETCH)
+        emit_prefetch(g, inst);
     else if (marker == MARKER_SUSPEND)
         emit_suspend(g, inst);
     else if (marker != MARKER_NONE && marker != MARKER_FAULT)

@@ -133,6 +133,7 @@ Val emit_fits(Gang *g, Val first, const int64_t *steps, unsigned count, bool is_
 /* `done` holds the accesses of the block that were taken along with an earlier one. */
 void emit_access(Gang *g, Val access, Map *done);
 void emit_alignment_test(Gang *g, Val marker);
+void emit_prefetch(Gang *g, Val marker);
 void emit_frame_access(Gang *g, Val access);
 void emit_suspend(Gang *g, Val marker);
 void emit_atomic(Gang *g, Val atomic);

@@ -16,6 +16,7 @@ typedef ARRAY(Val) Vals;
     X(POSITION, "position", PURE, "i")                                                                             \
     X(FRAMES, "frames", PURE, "l")          /* The address of the thread's WarpFrames. */                          \
     X(ALIGNED, "aligned", EFFECT, "vlll")   /* (value, low bits, address): faults if the value has one of them. */ \
+    X(PREFETCH, "prefetch", EFFECT, "vll")  /* (address, distance): that far on will be wanted soon. */            \
     X(POLL, "poll", WAITS, "vb")            /* (does the loop do much else?), on a polling loop's back edge. */    \
     X(SUSPEND, "suspend", EFFECT, "viiiii") /* (point, WaitKind, members, a, b), just before a piece returns. */   \
     X(RESULT, "result", EFFECT, "i")        /* What the wait that the piece starts after gave. */                  \

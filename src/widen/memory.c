@@ -85,7 +85,7 @@ static void find_fields(Group *group, const Map *done)
     if (stride <= group->size || ir_is_ordered(group->members[0]))
         return;
     for (Val next = group->members[0]; group->count < MOST_FIELDS && (next = LLVMGetNextInstruction(next));) {
-        if (ir_is_pure(next) || ir_marker(next) == MARKER_ALIGNED)
+        if (ir_is_pure(next) || ir_marker(next) == MARKER_ALIGNED || ir_marker(next) == MARKER_PREFETCH)
             continue;
         if (!ir_pointer(next) || ir_is_ordered(next))
             return;
@@ -575,4 +575,24 @@ void emit_alignment_test(Gang *g, Val marker)
     Bb after = ir_begin_if(u, mask_any(g, mask_and(g, g->mask, odd)), ODDS_UNLIKELY);
     ir_mark(u, MARKER_FAULT, VALS(ir_int(u->i32, FAULT_MISALIGNED), ir_int(u->i64, 0)));
     ir_end_if(u, after);
+}
+
+void emit_prefetch(Gang *g, Val marker)
+{
+    enum { LINE = 64, WIDEST_LANE = 64 };
+    Unit *u = g->u;
+    Val address = ir_operand(marker, 0), distance = ir_operand(marker, 1);
+    Shape shape = gang_shape(g, address);
+    if (!shape_has_parts(shape) || !is_uniform(g, distance) || shape_flat_span(g->shapes, shape) == shape.span)
+        return;
+    for (unsigned first = 0; first < g->width; first += shape.span) {
+        int64_t last = shape_step(shape, first + shape.span - 1, shape.span);
+        if (last < 0 || last > (int64_t)WIDEST_LANE * shape.span)
+            continue;
+        Val start =
+            ir_from_integer(u, ir_binary(u, LLVMAdd, gang_lane(g, address, first), gang_lane(g, distance, 0)), u->ptr);
+        for (int64_t offset = 0; offset <= last; offset += LINE)
+            ir_intrinsic(u, "prefetch", TYS(u->ptr),
+                         VALS(ir_offset(u, start, offset), ir_int(u->i32, 0), ir_int(u->i32, 3), ir_int(u->i32, 1)));
+    }
 }

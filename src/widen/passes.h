@@ -51,6 +51,10 @@ void split_inductions(Unit *u, Val kernel);
  * dominates and moves out of loops, at the price of the address in the fault's report. */
 void test_alignment(Unit *u, Val function, bool share);
 
+/* ---- prefetch.c ---- */
+
+void add_prefetches(Unit *u, Val kernel);
+
 /* ---- local.c ---- */
 
 /* Turns accesses to local memory into host accesses, interleaved by lane if allowed and possible. */

@@ -148,7 +148,10 @@ static Val emit_phases(const Regions *regions, uint32_t positions)
 VectorForm vector_form(Unit *u, const Cut *cut, const Layout *layout)
 {
     uint32_t threads = layout->ntid[0] * layout->ntid[1] * layout->ntid[2], lanes = u->target->lanes;
-    VectorForm form = {.width = layout->warps_matter ? WARP_SIZE : layout->positions % lanes ? 1 : lanes};
+    VectorForm form = {.width = layout->warps_matter ? WARP_SIZE
+                                : layout->positions % lanes
+                                    ? 1
+                                    : MAX(lanes, MIN(WARP_SIZE, layout->positions & -layout->positions))};
     Regions regions;
     const char *obstacle = regions_build(&regions, u, cut, threads, form.width);
     if (obstacle) {

@@ -31,6 +31,7 @@ static Layout prepare(Unit *u, Val kernel, const uint32_t *ntid)
         ir_run_passes(u, "instsimplify,early-cse,adce,loop-simplify", VALS(kernel));
         recover_sums(u, kernel, layout.positions);
         split_inductions(u, kernel);
+        add_prefetches(u, kernel);
     }
     for_each_function (function, u->module)
         if (!LLVMIsDeclaration(function))
