@@ -16,11 +16,11 @@ static const struct {
 } faults[] = {
     [FAULT_ADDRESS] = {"illegal memory access", true},
     [FAULT_MISALIGNED] = {"misaligned memory access", true},
-    [FAULT_TRAP] = {"trap"},
-    [FAULT_ASSERT] = {"failed assertion"},
-    [FAULT_STACK_OVERFLOW] = {"stack overflow (see cudaLimitStackSize)"},
-    [FAULT_BAD_CALL] = {"call through a bad function pointer"},
-    [FAULT_DEADLOCK] = {"deadlock at a barrier or warp collective"},
+    [FAULT_TRAP] = {"trap", false},
+    [FAULT_ASSERT] = {"failed assertion", false},
+    [FAULT_STACK_OVERFLOW] = {"stack overflow (see cudaLimitStackSize)", false},
+    [FAULT_BAD_CALL] = {"call through a bad function pointer", false},
+    [FAULT_DEADLOCK] = {"deadlock at a barrier or warp collective", false},
 };
 
 void report_name(Text *text, const char *symbol)

@@ -257,7 +257,7 @@ void workers_submit(Task *task)
 void workers_notify(void)
 {
     static _Thread_local _Atomic int fence; /* ThreadSanitizer refuses a real one. */
-    fence++;
+    atomic_fetch_add(&fence, 1);
     if (sleepers.first)
         wake_sleepers(false);
 }
