@@ -407,9 +407,8 @@ class Generator:
             lines += [f"typedef {self.pick(INTEGERS)} Local; Local local[{self.local_length}];"]
             lines += [f"for (u32 i = 0; i < {self.local_length}; i++) local[i] = t + i;"]
         if "barriers" in self.features:
-            lines += [
-                f"{tile} *tile = ({tile} *)s.tile; tile[t] = mix(gid); clear_totals(s.totals, t, {self.threads}); barrier();"
-            ]
+            lines += [f"{tile} *tile = ({tile} *)s.tile; tile[t] = mix(gid);"]
+            lines += [f"clear_totals(s.totals, t, {self.threads}); barrier();"]
         state = ", ".join(name for name, _, _ in self.variables)
         return ["#undef FINISH", f"#define FINISH return (void)(m.results[gid] ^= digest({state}))", *lines]
 
