@@ -11,10 +11,11 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
 	$(if $(LLVM),-DHEDDLE_LLVM_CONFIG=$$(command -v llvm-config-$(LLVM))) \
 	$(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja) -DBUILD_TESTING=OFF)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
+test = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 900 $(CTEST_FLAGS)
 setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
-.PHONY: all setup demo test sanitize fuzz bench lint install package clean
+.PHONY: all setup demo test sanitize sanitize-threads sanitized fuzz bench lint install package clean
 .NOTPARALLEL:
 
 all:
@@ -35,12 +36,22 @@ demo:
 test:
 	@$(setup) build test
 	@$(again) all SETTINGS=-DBUILD_TESTING=ON
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 900 $(CTEST_FLAGS)
+	$(test)
 
 sanitize:
 	@$(setup) build test
-	@$(again) all BUILD=$(BUILD)-sanitize SETTINGS='-DBUILD_TESTING=ON -DHEDDLE_SANITIZE=address,undefined'
+	@$(again) sanitized BUILD=$(BUILD)-sanitize SANITIZE=address,undefined TARGETS='toolkit unit-tests' TESTS='-L unit'
 	scripts/test-sanitized $(BUILD)-sanitize
+
+sanitize-threads:
+	@$(setup) build test
+	@$(again) sanitized BUILD=$(BUILD)-sanitize-threads SANITIZE=thread TARGETS='test_load test_work test_workers' \
+		TESTS='-R "^test_(load|work|workers)$$$$"'
+
+sanitized:
+	@$(configure) -DBUILD_TESTING=ON -DHEDDLE_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS_SANITIZE='-O1 -g1'
+	@$(compile) --target $(TARGETS)
+	$(test) $(TESTS)
 
 fuzz:
 	@$(setup) build test
@@ -67,4 +78,4 @@ package:
 	@scripts/package $(BUILD)
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-sanitize-threads

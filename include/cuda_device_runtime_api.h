@@ -7,6 +7,11 @@
 #define cudaStreamTailLaunch ((cudaStream_t)3)
 #define cudaStreamFireAndForget ((cudaStream_t)4)
 
+#ifdef __CUDA__
+/* The driver supplies it, so it needs no -rdc. */
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+#endif
+
 #if defined(__CUDA__) && defined(__CUDACC_RDC__)
 /* Each overloads the host's function, under the name that the device supplies. */
 #define __HEDDLE_RETURNING(Result, name, ...) __device__ Result cuda##name(__VA_ARGS__) __asm__("__cudaCDP2" #name);

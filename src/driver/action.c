@@ -54,7 +54,9 @@ static CUresult resolve(Action *action, const CUgraphNodeParams *node)
     case CU_GRAPH_NODE_TYPE_EMPTY: return CUDA_SUCCESS;
     case CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL:
     case CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT: return lack("an external semaphore");
-    case CU_GRAPH_NODE_TYPE_CONDITIONAL: return lack("a conditional node");
+    case CU_GRAPH_NODE_TYPE_CONDITIONAL:
+        TRY(choose_context(action, node->conditional.ctx));
+        return conditional_check(&node->conditional);
     }
     return refuse(CUDA_ERROR_INVALID_VALUE, "unknown type of node");
 }
@@ -93,11 +95,17 @@ void action_drop(Action *action)
 const char *action_name(const Action *action)
 {
     static const char *const names[] = {
-        [ACTION_COPY] = "copy",           [ACTION_FILL] = "fill",
-        [ACTION_HOST] = "host function",  [ACTION_GRAPH] = "graph",
-        [ACTION_EMPTY] = "nothing",       [ACTION_WAIT] = "wait for event",
-        [ACTION_RECORD] = "record event", [ACTION_ALLOC] = "allocate",
-        [ACTION_FREE] = "free",           [ACTION_WORDS] = "memory operations",
+        [ACTION_COPY] = "copy",
+        [ACTION_FILL] = "fill",
+        [ACTION_HOST] = "host function",
+        [ACTION_GRAPH] = "graph",
+        [ACTION_EMPTY] = "nothing",
+        [ACTION_WAIT] = "wait for event",
+        [ACTION_RECORD] = "record event",
+        [ACTION_ALLOC] = "allocate",
+        [ACTION_FREE] = "free",
+        [ACTION_WORDS] = "memory operations",
+        [ACTION_CONDITIONAL] = "condition",
         [ACTION_CALLBACK] = "callback",
     };
     switch (action->kind) {

@@ -22,6 +22,7 @@ typedef enum {
     ACTION_ALLOC = CU_GRAPH_NODE_TYPE_MEM_ALLOC,
     ACTION_FREE = CU_GRAPH_NODE_TYPE_MEM_FREE,
     ACTION_WORDS = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
+    ACTION_CONDITIONAL = CU_GRAPH_NODE_TYPE_CONDITIONAL, /* A host function, once it is instantiated. */
     /* These have no type of node. */
     ACTION_CALLBACK,
     ACTION_TASK,
@@ -82,6 +83,7 @@ CUresult launch_make(Action *action, const CUDA_KERNEL_NODE_PARAMS_v3 *kernel);
 CUresult copy_make(Action *action, const CUDA_MEMCPY3D *copy);
 CUresult fill_make(Action *action, const CUDA_MEMSET_NODE_PARAMS_v2 *fill);
 CUresult words_make(Action *action, const CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 *words);
+CUresult conditional_check(const CUDA_CONDITIONAL_NODE_PARAMS *params);
 
 /* Checks that all blocks of the launch can be resident at once, and makes it cooperative. */
 CUresult launch_cooperate(Launch *launch);

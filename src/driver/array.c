@@ -93,7 +93,8 @@ static CUresult new_array(const CUDA_ARRAY3D_DESCRIPTOR *shape, Context *context
 
     Array *array = *made = object_new(OBJECT_ARRAY, sizeof *array, context);
     if (array)
-        *array = (Array){array->object, *shape, format, level, region, false};
+        object_fill(array, &(Array){.descriptor = *shape, .format = format, .level = level, .region = region},
+                    sizeof *array);
     else
         region_set_allocated(region, false);
     return require_memory(array != NULL);

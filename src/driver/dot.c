@@ -29,9 +29,12 @@ static void draw(const Graph *graph, unsigned flags, Text *dot)
             text_format(dot, "n%" PRIu64 " -> n%" PRIu64 "\n", arc->node->object.id, node->object.id);
     }
     text_format(dot, "}\n");
-    for_each (node, &graph->nodes)
+    for_each (node, &graph->nodes) {
         if (child_of(*node))
             draw(child_of(*node), flags, dot);
+        for (unsigned i = 0; i < body_count(*node); i++)
+            draw((*node)->description.conditional.phGraph_out[i], flags, dot);
+    }
 }
 
 CUresult cpu_cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned flags)

@@ -2,7 +2,7 @@
  * entries.def marks as served it defines cpu_NAME, whose contract is CUDA's.
  *
  * Locks are taken in this order: contexts, modules, captures, queues, pools, regions, objects. None is held while
- * waiting for work, compiling or calling the application. */
+ * compiling or calling the application, and only the first while waiting for work. */
 #pragma once
 #define HEDDLE_EXPORTED_NAMES
 #include "abi/driver.h"

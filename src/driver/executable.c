@@ -1,7 +1,9 @@
 /* Executable graphs. One is a private clone of its graph, and a plan: the nodes of the clone and of all its children as
  * one list in which each step comes after those that it depends on. A launch issues a work for each step. */
+#include "driver/executable.h"
+
+#include "cpu/memory.h"
 #include "driver/capture.h"
-#include "driver/graph.h"
 #include "driver/region.h"
 
 typedef struct {
@@ -53,6 +55,8 @@ static CUresult plan_nodes(Executable *executable, Node *const *sorted, size_t c
     size_t start = executable->steps.count - 1;
     for (size_t i = 0; i < count; i++) {
         Node *node = sorted[i];
+        if (body_count(node))
+            TRY(conditional_instantiate(node));
         for_each (arc, &node->before)
             TRY(add_edge(executable, arc->node->mark));
         if (!node->before.count)
@@ -70,12 +74,28 @@ static CUresult plan_nodes(Executable *executable, Node *const *sorted, size_t c
 static CUresult plan_graph(Executable *executable, const Graph *graph)
 {
     TRY(add_step(executable, NULL));
+    for_each (hold, &graph->holds) {
+        if (hold->count && conditional_reset(hold)) {
+            TRY(add_edge(executable, executable->steps.count - 1));
+            TRY(add_step(executable, conditional_reset(hold)));
+        }
+    }
     Node **sorted = calloc(graph->nodes.count + 1, sizeof(Node *));
     TRY(require_memory(sorted != NULL));
     CUresult result = sort_nodes(graph, sorted);
     if (result == CUDA_SUCCESS)
         result = plan_nodes(executable, sorted, graph->nodes.count);
     free(sorted);
+    return result;
+}
+
+/* A plan that fails is left empty, and cannot be launched. */
+static CUresult plan(Executable *executable)
+{
+    executable->steps.count = executable->edges.count = 0;
+    CUresult result = plan_graph(executable, executable->graph);
+    if (result != CUDA_SUCCESS)
+        executable->steps.count = 0;
     return result;
 }
 
@@ -135,7 +155,7 @@ static CUresult instantiate(CUgraphExec *made, const Graph *graph, uint64_t flag
     TRY(require_memory(executable != NULL));
     executable->flags = flags;
     CUresult result = graph_clone(graph, &executable->graph);
-    if (result == CUDA_SUCCESS && (result = plan_graph(executable, executable->graph)) == CUDA_ERROR_INVALID_VALUE)
+    if (result == CUDA_SUCCESS && (result = plan(executable)) == CUDA_ERROR_INVALID_VALUE)
         *verdict = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
     if (result != CUDA_SUCCESS) {
         cpu_cuGraphExecDestroy(executable);
@@ -176,6 +196,8 @@ CUresult cpu_cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t *flags)
 
 /* ---- Launching ---- */
 
+static bool is_freed(const void *memory) { return memory_is_device(memory) && !region_at(to_address(memory)); }
+
 /* What the action names may have been destroyed since the graph was made. */
 static CUresult check_step(const Executable *executable, const Action *action)
 {
@@ -184,6 +206,9 @@ static CUresult check_step(const Executable *executable, const Action *action)
     case ACTION_KERNEL:
         return require(object_lives(action->launch.function, OBJECT_FUNCTION, action->launch.function_id),
                        "a kernel was unloaded");
+    case ACTION_COPY:
+    case ACTION_FILL:
+        return require(!is_freed(action->transfer.to) && !is_freed(action->transfer.from), "memory was freed");
     case ACTION_RECORD:
     case ACTION_WAIT: return object_check(action->event, OBJECT_EVENT);
     case ACTION_ALLOC:
@@ -229,19 +254,19 @@ static void issue_steps(Issue *issue, Executable *executable, Issued *issued)
     issue_keep(&executable->last, issued[count - 1].work);
 }
 
-static CUresult launch(Executable *executable, Stream *stream)
+static CUresult launch(Executable *executable, Queue *queue, Context *context)
 {
     size_t count = executable->steps.count, copied = 0;
+    TRY(require(count > 0, "an update of the graph has failed"));
     Issued *issued = reallocarray(NULL, count, sizeof *issued);
     CUresult result = require_memory(issued != NULL);
     while (result == CUDA_SUCCESS && copied < count) {
-        result =
-            copy_step(executable, executable->steps.items[copied].node, stream->object.context, &issued[copied].action);
+        result = copy_step(executable, executable->steps.items[copied].node, context, &issued[copied].action);
         copied += result == CUDA_SUCCESS;
     }
     Issue issue;
     if (result == CUDA_SUCCESS)
-        result = issue_begin(&issue, stream->queue, count, executable->edges.count + count + 1);
+        result = issue_begin(&issue, queue, count, executable->edges.count + count + 1);
     if (result == CUDA_SUCCESS) {
         issue_steps(&issue, executable, issued);
         issue_end(&issue);
@@ -258,7 +283,18 @@ CUresult cpu_cuGraphLaunch(CUgraphExec executable, CUstream handle)
     TRY(object_check(executable, OBJECT_GRAPH_EXEC));
     TRY(stream_use(handle, &stream));
     TRY(capture_refuse(&stream->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
-    return launch(executable, stream);
+    return launch(executable, stream->queue, stream->object.context);
+}
+
+CUresult executable_run(CUgraphExec executable, Context *context)
+{
+    QueueSet apart = {0};
+    Queue *queue = queue_new(&apart, QUEUE_NON_BLOCKING, 0);
+    TRY(require_memory(queue != NULL));
+    CUresult result = launch(executable, queue, context);
+    queue_wait(queue);
+    queue_close(queue);
+    return result;
 }
 
 /* There is nowhere to upload to. */
@@ -297,12 +333,12 @@ static bool differs(const Graph *old, const Graph *new, CUgraphExecUpdateResultI
     return false;
 }
 
-/* The nodes keep their identities and their places in the plan. */
-static CUresult update(Executable *executable, Graph *old, const Graph *new)
+/* The nodes keep their identities. */
+static CUresult assign_graph(Executable *executable, Graph *old, const Graph *new)
 {
     for (size_t i = 0; i < new->nodes.count; i++) {
         Node *was = old->nodes.items[i], *node = new->nodes.items[i];
-        TRY(child_of(node) ? update(executable, child_of(was), child_of(node)) : node_assign_from(was, node));
+        TRY(child_of(node) ? assign_graph(executable, child_of(was), child_of(node)) : node_assign_from(was, node));
     }
     if (old->holds.count) {
         Graph *keeper;
@@ -312,6 +348,13 @@ static CUresult update(Executable *executable, Graph *old, const Graph *new)
         retire_graph(executable, keeper);
     }
     return user_share_holds(old, new);
+}
+
+static CUresult update(Executable *executable, Graph *old, const Graph *new)
+{
+    executable->steps.count = 0;
+    TRY(assign_graph(executable, old, new));
+    return plan(executable);
 }
 
 CUresult cpu_cuGraphExecUpdate_v2(CUgraphExec executable, CUgraph graph, CUgraphExecUpdateResultInfo *verdict)

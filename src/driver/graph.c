@@ -41,12 +41,33 @@ static CUresult describe_child(CUDA_CHILD_GRAPH_NODE_PARAMS *child)
     return CUDA_SUCCESS;
 }
 
+/* Clones the bodies, or makes empty ones if there are none yet. */
+static CUresult describe_bodies(CUDA_CONDITIONAL_NODE_PARAMS *conditional, void **described)
+{
+    Graph **bodies = calloc(conditional->size, sizeof(Graph *));
+    TRY(require_memory(bodies != NULL));
+    for (unsigned i = 0; i < conditional->size; i++) {
+        CUresult result = conditional->phGraph_out ? graph_clone(conditional->phGraph_out[i], &bodies[i])
+                                                   : cpu_cuGraphCreate(&bodies[i], 0);
+        if (result != CUDA_SUCCESS) {
+            while (i)
+                graph_free(bodies[--i]);
+            free(bodies);
+            return result;
+        }
+        bodies[i]->is_borrowed = true;
+    }
+    *described = conditional->phGraph_out = bodies;
+    return CUDA_SUCCESS;
+}
+
 /* Makes a description independent of its caller's memory. */
 static CUresult detach(CUgraphNodeParams *description, const Action *action, void **described)
 {
     switch (action->kind) {
     case ACTION_KERNEL: return describe_kernel(&description->kernel, action, described);
     case ACTION_ALLOC: return describe_allocation(&description->alloc, described);
+    case ACTION_CONDITIONAL: return describe_bodies(&description->conditional, described);
     case ACTION_GRAPH: return describe_child(&description->graph);
     default: return CUDA_SUCCESS;
     }
@@ -68,6 +89,8 @@ static void empty_node(Node *node)
 {
     if (child_of(node))
         graph_free(child_of(node));
+    for (unsigned i = 0; i < body_count(node); i++)
+        graph_free(node->description.conditional.phGraph_out[i]);
     action_drop(&node->action);
     free(node->described);
 }
@@ -101,8 +124,8 @@ CUresult node_describe(Node *node, const CUgraphNodeParams *description)
 {
     TRY(object_check(node, OBJECT_NODE));
     TRY(require(description && description->type == node->description.type, "the node has another type"));
-    TRY(require(node->action.kind != ACTION_ALLOC && node->action.kind != ACTION_FREE,
-                "a memory node cannot be changed"));
+    TRY(require(node->action.kind != ACTION_ALLOC && node->action.kind != ACTION_FREE && !body_count(node),
+                "such a node cannot be changed"));
     Action action;
     TRY(action_make(&action, node->action.context, description));
     if (node->action.kind == ACTION_KERNEL && node->action.launch.cooperative) {
@@ -274,12 +297,17 @@ CUresult cpu_cuGraphAddNode_v2(CUgraphNode *node, CUgraph graph, const CUgraphNo
     }
     if (description->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC)
         TRY(pool_reserve_for_graph(&description->alloc, &region));
+    if (description->type == CU_GRAPH_NODE_TYPE_CONDITIONAL)
+        description->conditional.phGraph_out = NULL;
     Action action;
     CUresult result = action_make(&action, NULL, description);
     if (region)
         region_release(region);
     TRY(result);
-    return graph_add(graph, (Dependencies){dependencies, data, count}, &action, description, node);
+    TRY(graph_add(graph, (Dependencies){dependencies, data, count}, &action, description, node));
+    if (body_count(*node))
+        description->conditional.phGraph_out = (*node)->description.conditional.phGraph_out;
+    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuGraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count,

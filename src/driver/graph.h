@@ -48,6 +48,12 @@ static inline Graph *child_of(const Node *node)
     return node->action.kind == ACTION_GRAPH ? node->description.graph.graph : NULL;
 }
 
+/* How many graphs a conditional node holds in its description's phGraph_out. 0 for other nodes. */
+static inline unsigned body_count(const Node *node)
+{
+    return node->action.kind == ACTION_CONDITIONAL ? node->description.conditional.size : 0;
+}
+
 CUresult graph_clone(const Graph *graph, Graph **clone);
 void graph_free(Graph *graph);
 
@@ -79,3 +85,10 @@ Node *graph_find_clone(const Graph *clone, const Node *original);
 /* Gives `graph` a reference of its own to each user object that `source` holds. */
 CUresult user_share_holds(Graph *graph, const Graph *source);
 void user_release_holds(Graph *graph);
+
+/* Makes a user object of the driver's own, which the graph holds. It takes over `argument`, which is NULL if memory ran
+ * out. */
+CUresult user_attach(Graph *graph, void *argument, CUhostFn destroy);
+
+/* The object's argument if it has this destructor, else NULL. */
+void *user_argument(const UserObject *object, CUhostFn destroy);

@@ -58,10 +58,11 @@ static bool move_to_file(Pages pages)
                 (off_t)pages.start) != MAP_FAILED;
 }
 
-static CUresult export(Region *region, Context *context, char handle[CU_IPC_HANDLE_SIZE])
+CUresult ipc_export(Region *region, void *handle)
 {
     /* A kernel that wrote to the pages while they move would lose its writes. */
-    if (!region->is_exported)
+    Context *context;
+    if (!region->is_exported && context_peek(&context) == CUDA_SUCCESS)
         TRY(context_wait(context));
     struct stat status;
     pthread_mutex_lock(&lock);
@@ -98,7 +99,7 @@ static void *map_ticket(const Ticket *ticket, Pages pages)
     return mapped;
 }
 
-static CUresult import(const char handle[CU_IPC_HANDLE_SIZE], Context *owner, Region **region)
+CUresult ipc_import(const void *handle, Context *owner, Region **region)
 {
     Ticket ticket;
     memcpy(&ticket, handle, sizeof ticket);
@@ -137,12 +138,11 @@ void ipc_withdraw(const Region *region)
 
 CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
 {
-    Context *context;
     Region *region;
-    TRY(context_current(&context));
+    TRY(context_check());
     TRY(region_find_range(address, 1, &region));
     TRY(require(handle && region->kind == REGION_DEVICE && !region->pool, "only memory from cuMemAlloc has a handle"));
-    return export(region, context, handle->reserved);
+    return ipc_export(region, handle->reserved);
 }
 
 CUresult cpu_cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
@@ -152,7 +152,7 @@ CUresult cpu_cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle handle, 
     TRY(context_current(&context));
     TRY(require_pointer(address));
     TRY(require_flags(flags, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-    TRY(import(handle.reserved, context, &region));
+    TRY(ipc_import(handle.reserved, context, &region));
     return ANSWER(address, to_address(region->base));
 }
 
@@ -183,14 +183,14 @@ CUresult cpu_cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
         memset(region->base, 0, sizeof(Counters));
         event->shared = region;
     }
-    return export(event->shared, event->object.context, handle->reserved);
+    return ipc_export(event->shared, handle->reserved);
 }
 
 CUresult cpu_cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
 {
     Region *region;
     TRY(context_check());
-    TRY(import(handle.reserved, NULL, &region));
+    TRY(ipc_import(handle.reserved, NULL, &region));
     CUresult result = cpu_cuEventCreate(event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
     if (result == CUDA_SUCCESS)
         (*event)->shared = region;

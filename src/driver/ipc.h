@@ -1,7 +1,11 @@
-/* Events that are shared with other processes. */
+/* Memory and events that are shared with other processes. */
 #pragma once
 #include "driver/region.h"
 #include "driver/stream.h"
+
+/* A handle has CU_IPC_HANDLE_SIZE bytes. An imported region is freed when `owner` ends, unless that is NULL. */
+CUresult ipc_export(Region *region, void *handle);
+CUresult ipc_import(const void *handle, Context *owner, Region **region);
 
 CUresult ipc_record(Event *event, Stream *stream);
 CUresult ipc_await(Event *event, Stream *stream);

@@ -37,7 +37,8 @@ static CUresult free_memory(CUdeviceptr address, unsigned kinds)
     TRY(context_current(&context));
     if (!address)
         return CUDA_SUCCESS;
-    TRY(region_find_start(address, kinds, &region));
+    TRY(region_find_start(address, kinds | REGION_FREEABLE, &region));
+    TRY(require(region->kind & kinds || region->pool, "another call frees such memory"));
     return release(region, context);
 }
 

@@ -39,27 +39,36 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Spares spares[OBJECT_KINDS];
 
+/* Objects that no context has adopted. Programs leave them for the end of the process, and on a GPU no leak checker
+ * minds, so they are kept within its reach. */
+static Link *unowned;
+
 uint64_t object_next_id(void)
 {
     static _Atomic uint64_t last;
     return ++last;
 }
 
+static Object *take_spare(Spares *spare)
+{
+    if (spare->count <= QUARANTINE)
+        return NULL;
+    Link *oldest = spare->first;
+    spare->first = oldest->next;
+    spare->count--;
+    return CONTAINER_OF(oldest, Object, link);
+}
+
 void *object_new(ObjectKind kind, size_t size, Context *context)
 {
-    Object *object = NULL;
     pthread_mutex_lock(&lock);
-    Spares *spare = &spares[kind];
-    if (spare->count > QUARANTINE) {
-        object = CONTAINER_OF(spare->first, Object, link);
-        spare->first = spare->first->next;
-        spare->count--;
+    Object *object = take_spare(&spares[kind]);
+    if (object || (object = malloc(size))) {
+        memset(object, 0, size);
+        *object = (Object){.tag = OBJECT_TAG + kind, .id = object_next_id(), .context = context};
+        list_add(&unowned, &object->link);
     }
     pthread_mutex_unlock(&lock);
-    if (!object && !(object = malloc(size)))
-        return NULL;
-    memset(object, 0, size);
-    *object = (Object){.tag = OBJECT_TAG + kind, .id = object_next_id(), .context = context};
     return object;
 }
 
@@ -80,6 +89,7 @@ void object_adopt(void *handle, void (*destroy)(void *object))
     Object *object = handle;
     pthread_mutex_lock(&lock);
     object->destroy = destroy;
+    list_remove(&object->link);
     list_add(&object->context->objects, &object->link);
     pthread_mutex_unlock(&lock);
 }

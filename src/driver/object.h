@@ -44,6 +44,12 @@ enum { OBJECT_TAG = 0x48444c00 };
 void *object_new(ObjectKind kind, size_t size, Context *context);
 void object_free(void *object);
 
+/* Copies all of `value` but its header, whose links other threads may be changing. */
+static inline void object_fill(void *object, const void *value, size_t size)
+{
+    memcpy((Object *)object + 1, (const Object *)value + 1, size - sizeof(Object));
+}
+
 /* Has `destroy` called when the object's context ends, newest first, unless the object is freed or disowned before. */
 void object_adopt(void *object, void (*destroy)(void *object));
 void object_disown(void *object);

@@ -3,14 +3,19 @@
  * short memory of frees that are still queued: a loop that runs ahead of its stream gets the same block again. */
 #include "driver/pool.h"
 
+#include "base/file.h"
 #include "driver/capture.h"
+#include "driver/ipc.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { RECENT_FREES = 16 };
 
 struct CUmemPoolHandle_st {
     Object object;
     CUmemPoolProps properties;
-    bool is_default, is_for_graphs, is_destroyed;
+    bool is_default, is_for_graphs, is_imported, is_destroyed;
     int reuse[3]; /* The three CU_MEMPOOL_ATTR_REUSE_ settings. */
     uint64_t threshold, used, most_used, reserved, most_reserved;
     CUmemAccess_flags access[MAX_DEVICES + 1]; /* By place. */
@@ -108,6 +113,15 @@ void pool_count(const Region *region, bool allocated)
 
 /* ---- Allocating and freeing ---- */
 
+static void join_pool(Region *region, Pool *pool)
+{
+    const CUmemLocation *location = &pool->properties.location;
+    region->device = location->type == CU_MEM_LOCATION_TYPE_DEVICE ? location->id : 0;
+    region->pool = pool;
+    if (region->is_allocated)
+        pool_count(region, true);
+}
+
 static CUresult allocate(Pool *pool, size_t size, Region **made)
 {
     const CUmemPoolProps *properties = &pool->properties;
@@ -121,9 +135,7 @@ static CUresult allocate(Pool *pool, size_t size, Region **made)
                       : is_on_device                                          ? REGION_DEVICE
                                                                               : REGION_PINNED;
     TRY(region_new(kind, size, NULL, made));
-    (*made)->device = is_on_device ? properties->location.id : 0;
-    (*made)->pool = pool;
-    pool_count(*made, true);
+    join_pool(*made, pool);
     return CUDA_SUCCESS;
 }
 
@@ -135,8 +147,7 @@ CUresult pool_reserve_for_graph(CUDA_MEM_ALLOC_NODE_PARAMS_v2 *allocation, Regio
                 "the size is zero, or the memory is to be shared"));
     TRY(region_new(REGION_DEVICE, allocation->bytesize, NULL, region));
     (*region)->is_allocated = false;
-    (*region)->device = place_of(pool->properties.location) % MAX_DEVICES;
-    (*region)->pool = pool;
+    join_pool(*region, pool);
     allocation->dptr = to_address((*region)->base);
     return CUDA_SUCCESS;
 }
@@ -202,6 +213,7 @@ CUresult cpu_cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUmemory
     Stream *stream;
     TRY(stream_use(handle, &stream));
     TRY(check_pool(pool));
+    TRY(require(!pool->is_imported, "nothing is allocated from an imported pool"));
     TRY(ANSWER(address, 0));
     if (!size)
         return CUDA_SUCCESS;
@@ -252,8 +264,8 @@ CUresult cpu_cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *propertie
 {
     TRY(require_pointer(properties));
     TRY(check_kind(&properties->location, properties->allocType));
-    if (properties->handleTypes)
-        return lack("sharing a memory pool between processes");
+    if (properties->handleTypes & ~CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
+        return lack("a shareable handle other than a file descriptor");
     TRY(ANSWER(pool, new_pool(properties)));
     return require_memory(*pool != NULL);
 }
@@ -377,6 +389,55 @@ CUresult cpu_cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUm
     TRY(require_pointer(location));
     TRY(device_check_location(*location));
     return ANSWER(flags, pool->access[place_of(*location)]);
+}
+
+/* ---- Sharing. Each allocation is shared by itself, so a pool's handle is only a file that holds its properties. ----
+ */
+
+CUresult cpu_cuMemPoolExportToShareableHandle(void *descriptor, CUmemoryPool pool, CUmemAllocationHandleType type,
+                                              unsigned long long flags)
+{
+    TRY(check_pool(pool));
+    TRY(require(descriptor && !flags && type && type == pool->properties.handleTypes,
+                "that type of handle was not requested"));
+    int file = memfd_create("heddle-pool", MFD_CLOEXEC);
+    if (file >= 0 && file_write_all(file, &pool->properties, sizeof pool->properties))
+        return ANSWER((int *)descriptor, file);
+    if (file >= 0)
+        close(file);
+    return CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cpu_cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *descriptor, CUmemAllocationHandleType type,
+                                                unsigned long long flags)
+{
+    CUmemPoolProps properties;
+    TRY(require(pread((int)(intptr_t)descriptor, &properties, sizeof properties, 0) == sizeof properties &&
+                    type == properties.handleTypes && !flags,
+                "the handle is no pool's"));
+    TRY(cpu_cuMemPoolCreate(pool, &properties));
+    (*pool)->is_imported = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cpu_cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)
+{
+    Region *region;
+    TRY(driver_check());
+    TRY(region_find_start(address, REGION_DEVICE | REGION_PINNED, &region));
+    TRY(require(data && region->pool && region->pool->properties.handleTypes,
+                "the memory is not from a shareable pool"));
+    return ipc_export(region, data->reserved);
+}
+
+CUresult cpu_cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool, CUmemPoolPtrExportData *data)
+{
+    Region *region;
+    TRY(check_pool(pool));
+    TRY(require(address && data && pool->is_imported, "a pointer is null, or the pool was not imported"));
+    TRY(ipc_import(data->reserved, NULL, &region));
+    join_pool(region, pool);
+    return ANSWER(address, to_address(region->base));
 }
 
 /* ---- The memory of graphs, which each device keeps in a pool of its own ---- */

@@ -28,8 +28,7 @@ static CUresult bind(CUtexref reference, CUDA_RESOURCE_DESC resource)
 {
     TRY(check(reference));
     TRY(context_wait(reference->image.object.context));
-    Image changed = reference->image;
-    changed.resource = resource;
+    Image changed = {.resource = resource, .sampling = reference->image.sampling};
     TRY(image_resolve(&changed));
     reference->image.resource = resource;
     reference->image.texture = changed.texture;

@@ -26,7 +26,7 @@ static void call_host(const Action *action)
 {
     if (action->context)
         cpu_device_flush(action->context->cpu);
-    if (action->kind == ACTION_HOST)
+    if (action->kind == ACTION_HOST || action->kind == ACTION_CONDITIONAL)
         action->host.function(action->host.argument);
     else if (action->kind == ACTION_CALLBACK)
         action->host.callback(action->host.stream, status_of(action), action->host.argument);
@@ -118,6 +118,7 @@ bool run_work(Work *work)
     case ACTION_TASK: work->task = (Task){.count = action->task.items, .run = run_task_items}; return submit(work);
     case ACTION_HOST:
     case ACTION_CALLBACK:
+    case ACTION_CONDITIONAL:
     case ACTION_WORDS: return run_on_host(work);
     case ACTION_RECORD: work->time = host_nanoseconds(); return true;
     default: return true; /* The rest only give order, or hold memory until now. */

@@ -173,8 +173,7 @@ CUresult cpu_cuTexObjectCreate(CUtexObject *handle, const CUDA_RESOURCE_DESC *re
     TRY(image_resolve(&wanted));
     Image *image = object_new(OBJECT_TEXTURE, sizeof *image, context);
     TRY(require_memory(image != NULL));
-    wanted.object = image->object;
-    *image = wanted;
+    object_fill(image, &wanted, sizeof wanted);
     object_adopt(image, object_free);
     return ANSWER(handle, to_address(&image->texture));
 }

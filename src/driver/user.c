@@ -95,3 +95,19 @@ void user_release_holds(Graph *graph)
         release(hold->object, hold->count);
     vector_free(&graph->holds);
 }
+
+CUresult user_attach(Graph *graph, void *argument, CUhostFn destroy)
+{
+    UserObject *object;
+    TRY(require_memory(argument != NULL));
+    if (vector_reserve(&graph->holds, graph->holds.count + 1) &&
+        cpu_cuUserObjectCreate(&object, argument, destroy, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC) == CUDA_SUCCESS)
+        return cpu_cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+    destroy(argument);
+    return CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+void *user_argument(const UserObject *object, CUhostFn destroy)
+{
+    return object->destroy == destroy ? object->argument : NULL;
+}

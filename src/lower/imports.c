@@ -31,6 +31,14 @@ static void fail_assertion(Lowering *l, const PtxInst *call, const Import *impor
     ir_fault(l, FAULT_ASSERT);
 }
 
+/* The handle of a conditional node is the address of its value. */
+static void set_condition(Lowering *l, const PtxInst *call, const Import *import)
+{
+    (void)import;
+    Address value = address_in(l, SPACE_GLOBAL, call_argument(l, call, 0, 0, l->i64));
+    ir_store(l, value, call_argument(l, call, 1, 0, l->i32), 4);
+}
+
 static void call_runtime(Lowering *l, const PtxInst *call, const Import *import)
 {
     Value words[1 + DEVICE_CALL_WORDS] = {const32(l, (uint32_t)import->service)};
@@ -52,6 +60,7 @@ static const Import imports[] = {{"vprintf", forward, offsetof(Services, vprintf
                                  {"malloc", forward, offsetof(Services, malloc), "ll"},
                                  {"__cuda_syscall_aligned_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
                                  {"__nv_aligned_device_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
+                                 {"cudaGraphSetConditional", set_condition, 0, "vli"},
                                  {"free", forward, offsetof(Services, free), "vl"},
 /* With per-thread streams a block's threads share one all the same, which only adds order. */
 #define X(name, type)                                                                                       \

@@ -1,6 +1,7 @@
+string(COMPARE NOTEQUAL "${HEDDLE_SANITIZE}" "" sanitized)
 foreach(name test_load test_memory test_process test_work)
     heddle_unit_test(${name} cuda Threads::Threads ${CMAKE_DL_LIBS})
-    target_compile_definitions(${name} PRIVATE SANITIZED=$<BOOL:${HEDDLE_SANITIZE}>)
+    target_compile_definitions(${name} PRIVATE SANITIZED=${sanitized})
     add_dependencies(${name} heddle-kernelc)
 endforeach()
 
@@ -19,3 +20,4 @@ target_compile_definitions(test_process PRIVATE PLUGIN="${plugin}" OWN_FOLDER="$
 
 # edges.expected was recorded with NVIDIA's driver and a Hopper GPU.
 heddle_cuda_test(driver_edges edges.cu)
+heddle_cuda_test(driver_conditional conditional.cu)

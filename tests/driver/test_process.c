@@ -3,6 +3,7 @@
 #include "fixture.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -18,7 +19,7 @@ static pid_t start(void (*body)(void), FILE *log)
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
-        alarm(120);
+        alarm(60);
         if (log)
             dup2(fileno(log), STDERR_FILENO);
         body();
@@ -144,6 +145,8 @@ static void a_library_with_kernels_can_be_closed_and_opened_again(void **state) 
 static struct {
     CUipcMemHandle memory[2];
     CUipcEventHandle event;
+    CUmemPoolPtrExportData pooled;
+    int pool;
     atomic_bool is_offered, is_recorded;
 } *mailbox;
 
@@ -158,6 +161,17 @@ static void import_and_append(void)
         REQUIRE(!cuIpcOpenMemHandle(&number, mailbox->memory[i], CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
         REQUIRE(!launch(append, NULL, number, 2 + i));
     }
+
+    /* Opening the descriptor through /proc stands in for passing it over a socket. */
+    char path[64];
+    CUmemoryPool pool;
+    CUdeviceptr pooled;
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getppid(), mailbox->pool);
+    REQUIRE(!cuMemPoolImportFromShareableHandle(&pool, (void *)(intptr_t)open(path, O_RDONLY),
+                                                CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0));
+    REQUIRE(!cuMemPoolImportPointer(&pooled, pool, &mailbox->pooled) && !launch(append, NULL, pooled, 4));
+    REQUIRE(!cuMemFreeAsync(pooled, NULL) && !cuMemPoolDestroy(pool));
+
     REQUIRE(!cuEventRecord(event, NULL));
     mailbox->is_recorded = true;
     REQUIRE(!cuIpcCloseMemHandle(number) && !cuEventDestroy(event));
@@ -166,7 +180,10 @@ static void import_and_append(void)
 /* The two small allocations share a page. */
 static void export_and_read(void)
 {
-    CUdeviceptr numbers[2];
+    CUdeviceptr numbers[3];
+    CUmemoryPool pool;
+    CUmemPoolProps properties = {
+        CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
     CUevent event;
     mailbox = mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t importer = start(import_and_append, NULL);
@@ -175,10 +192,14 @@ static void export_and_read(void)
         REQUIRE(!cuMemAlloc(&numbers[i], 4) && !cuMemsetD32(numbers[i], 1, 1) &&
                 !cuIpcGetMemHandle(&mailbox->memory[i], numbers[i]));
     REQUIRE(!cuIpcGetEventHandle(&mailbox->event, event));
+    REQUIRE(!cuMemPoolCreate(&pool, &properties) && !cuMemAllocFromPoolAsync(&numbers[2], 1 << 21, pool, NULL) &&
+            !cuMemsetD32(numbers[2], 1, 1));
+    REQUIRE(!cuMemPoolExportToShareableHandle(&mailbox->pool, pool, properties.handleTypes, 0) &&
+            !cuMemPoolExportPointer(&mailbox->pooled, numbers[2]));
     mailbox->is_offered = true;
     hold(&mailbox->is_recorded);
     REQUIRE(!cuStreamWaitEvent(NULL, event, 0));
-    for (unsigned i = 0, value; i < 2; i++)
+    for (unsigned i = 0, value; i < 3; i++)
         REQUIRE(!cuMemcpyDtoH(&value, numbers[i], 4) && value == 12 + i && !cuMemFree(numbers[i]));
     REQUIRE(succeeds(importer));
 }
