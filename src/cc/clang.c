@@ -1,6 +1,7 @@
 #include "cc/clang.h"
 
 #include "cc/depend.h"
+#include "cc/recall.h"
 #include "cc/version.h"
 
 #include <unistd.h>
@@ -127,7 +128,7 @@ static void add_side(Job *job, const Pass *pass, Args *command)
     /* With no SDK version, clang emits CUDA 8's launch calls; clang 19 also does for one that it does not know. */
     args_add(job->arena, command, "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0", "-Xclang",
              "-fcuda-allow-variadic-functions", "--no-offload-new-driver",
-             arena_format(job->arena, "-cuid=%s", pass->id), job->options->relocatable ? "-fgpu-rdc" : NULL);
+             job->options->relocatable ? "-fgpu-rdc" : NULL);
 }
 
 /* What the front end and the back end must agree on. */
@@ -169,6 +170,7 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
     /* Mangle templates as gcc does, whose objects these are linked with. */
     args_add(job->arena, command, standard ? standard : "-std=gnu++17", "-fclang-abi-compat=17");
     add_side(job, pass, command);
+    args_add(job->arena, command, pass->id ? arena_format(job->arena, "-cuid=%s", pass->id) : "-fuse-cuid=none");
     add_code_flags(job, pass, command);
     if (!pass->is_host) {
         args_extend(job->arena, command, &pass->host_flags);
@@ -178,16 +180,60 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
     return true;
 }
 
-static bool run_on_source(Job *job, Pass *pass, Args *command, const char *output)
+static void add_preprocessor_flags(Job *job, const Pass *pass, Args *command)
+{
+    add_cuda_macros(job, command);
+    args_extend(job->arena, command, pass->id ? &job->options->header_flags : &(Args){0});
+    if (pass->prelude)
+        args_add(job->arena, command, "-Xclang", "-include-pch", "-Xclang", pass->prelude);
+    else
+        args_add(job->arena, command, "-include", "cuda_runtime.h");
+    args_add(job->arena, command, "-isystem", job_toolkit_path(job, "include/heddle/clang"));
+    add_toolkit_flags(job, command);
+}
+
+static bool run_and_list(Job *job, Pass *pass, Args *command, const char *output)
 {
     const char *rule = job_path(job, pass->stem, ".d");
-    add_cuda_macros(job, command);
-    args_add(job->arena, command, "-include", "cuda_runtime.h", "-isystem",
-             job_toolkit_path(job, "include/heddle/clang"));
-    add_toolkit_flags(job, command);
-    depend_request(job, command, rule, pass->is_host && job->options->dependencies.without_system);
+    depend_request(job, command, rule, pass->id && pass->is_host && job->options->dependencies.without_system);
     args_add(job->arena, command, "-x", "cuda", pass->source, "-o", output);
     return job_run(job, command) && depend_collect(job, rule, &pass->dependencies);
+}
+
+static bool run_on_source(Job *job, Pass *pass, Args *command, const char *output)
+{
+    add_preprocessor_flags(job, pass, command);
+    return run_and_list(job, pass, command, output);
+}
+
+bool clang_precompile(Job *job, Pass *pass, const char *output)
+{
+    const Options *options = job->options;
+    /* A kept or shown command should work by itself, and the user's -include must come after ours. */
+    if (options->verbose || options->keep || args_contain(&options->source_flags, "-include") ||
+        args_contain(&pass->host_flags, "-include"))
+        return false;
+    Pass empty = *pass;
+    empty.source = "/dev/null", empty.id = NULL, empty.is_quiet = true, empty.dependencies = (Args){0};
+    Args command = {0}, files = {0};
+    if (!start_front_end(job, &empty, &command))
+        return false;
+    add_preprocessor_flags(job, &empty, &command);
+    CacheKey key = recall_key(job, &command, options->source_flags.count || pass->host_flags.count);
+    if (!(pass->prelude = recall_find(job, key, &files))) {
+        struct timespec began = recall_now();
+        args_add(job->arena, &command, "-c", "-emit-llvm", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp");
+        if (!cache_usage(&(CacheUsage){0}, NULL) || !run_and_list(job, &empty, &command, output))
+            return false;
+        files = empty.dependencies;
+        files.items++, files.count--; /* The first is the empty source. */
+        recall_keep(key, output, &files, began);
+        pass->prelude = output;
+    }
+    args_add(job->arena, &pass->dependencies, pass->source);
+    if (!pass->is_host || !options->dependencies.without_system)
+        args_merge(job->arena, &pass->dependencies, &files);
+    return true;
 }
 
 bool clang_preprocess(Job *job, Pass *pass, const char *output)

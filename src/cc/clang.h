@@ -6,8 +6,9 @@
 typedef struct {
     const char *source;
     const char *rewritten; /* The file of its preprocessed text, if it does not compile as it stands. */
-    const char *id;        /* Tells this compilation from any other in a program. */
+    const char *id;        /* Tells this compilation from any other in a program; NULL for the prelude's. */
     const char *stem;      /* Of the pass's intermediate files. */
+    const char *prelude;   /* May be NULL. */
     bool is_host;
     bool is_quiet; /* Another pass shows the warnings. */
     Arch arch;
@@ -20,6 +21,10 @@ void pass_choose_host_flags(Job *job, Pass *pass);
 
 /* After a failure with these messages, drops the flags that only the host compiler knows. False if there are none. */
 bool pass_drop_foreign_flags(Job *job, Pass *pass, const char *messages);
+
+/* Most of a small source's time goes to cuda_runtime.h. This sets `prelude` to that header precompiled, from the cache
+ * or else as `output`. If it fails, the pass can do without. */
+bool clang_precompile(Job *job, Pass *pass, const char *output);
 
 bool clang_preprocess(Job *job, Pass *pass, const char *output);
 

@@ -68,10 +68,22 @@ static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outco
     return true;
 }
 
+/* The prelude may have left the cache meanwhile, so a failure that is not an error at some line is tried without it. */
+static Outcome translate_as_it_stands(Job *job, Pass *pass, const char *bitcode)
+{
+    attempt(job, pass, clang_precompile, job_path(job, pass->stem, ".pch"));
+    Outcome outcome = attempt(job, pass, clang_translate, bitcode);
+    bool is_prelude_at_fault = pass->prelude && !outcome.ok &&
+                               (strstr(outcome.messages, "PCH") || strstr(outcome.messages, "precompiled") ||
+                                !message_matches(outcome.messages, ":*: error: "));
+    pass->prelude = NULL;
+    return is_prelude_at_fault ? attempt(job, pass, clang_translate, bitcode) : outcome;
+}
+
 bool frontend_translate(Job *job, Pass *pass, const char *bitcode)
 {
     Outcome outcome = {.messages = ""};
     if (!job->options->device_by_default) /* That always takes a rewrite. */
-        outcome = attempt(job, pass, clang_translate, bitcode);
+        outcome = translate_as_it_stands(job, pass, bitcode);
     return (is_settled(outcome) || translate_rewritten(job, pass, bitcode, &outcome)) && conclude(job, outcome);
 }

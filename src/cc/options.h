@@ -48,6 +48,7 @@ typedef struct {
 
     /* In the form that gcc and clang take. */
     Args source_flags;   /* For every compilation: macros, folders and the like. */
+    Args header_flags;   /* NVRTC's, for the program's own headers. */
     Args host_flags;     /* For compiling and linking host code. */
     Args clang_warnings; /* For CUDA sources. */
     const char *optimization, *host_compiler, *archiver;

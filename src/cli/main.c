@@ -28,7 +28,8 @@ static const Command commands[] = {
      "Usage: eval \"$(heddle env)\"\n\nMakes make, CMake, pkg-config and Python packages find Heddle as the CUDA "
      "toolkit."},
     {"cache", NULL, command_cache, "Show or clear the cache of compiled code",
-     "Usage: heddle cache [show | clear | path]\n\nThe cache holds kernels compiled for the CPU, and what `heddle run` "
+     "Usage: heddle cache [show | clear | path]\n\nThe cache holds kernels compiled for the CPU, precompiled headers, "
+     "and what `heddle run` "
      "built."},
 };
 

@@ -1,22 +1,17 @@
-/* A built source takes two entries of the cache. The first, found by the command line, lists the files that the build
- * read; the second, found by that and their contents, is the program. */
 #include "cli/program.h"
 
 #include "base/file.h"
 #include "cc/driver.h"
+#include "cc/recall.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
-#include "cpu/cache.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glob.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -26,81 +21,26 @@ typedef struct {
     Text *path;
 } Request;
 
-static CacheKey with_string(CacheKey key, const char *text)
+static bool find_cached(Job *job, CacheKey key, Text *program)
 {
-    return cache_extend_key(key, text ? text : "", text ? strlen(text) : 0);
-}
-
-static CacheKey key_of_command(Job *job, const Options *options)
-{
-    static const char *const tools[] = {"bin/heddle", "libexec/heddle-bind", "nvvm/libdevice/libdevice.10.bc"};
-    static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "NVCC_CCBIN",
-                                            "HEDDLE_CLANG"};
-    char folder[PATH_MAX];
-    CacheKey key = with_string((CacheKey){{0}}, getcwd(folder, sizeof folder));
-    for_each (word, &options->words)
-        key = with_string(key, *word);
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        key = with_string(key, getenv(variables[i]));
-    for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        const char *path = job_toolkit_path(job, tools[i]);
-        struct stat status = {0};
-        stat(path, &status);
-        key = cache_extend_key(with_string(key, path), &status.st_mtim, sizeof status.st_mtim);
-    }
-    return key;
-}
-
-/* `files` holds paths, each ending in a NUL, and then another NUL. Fails if one is gone or was written after `since`.
- */
-static bool key_of_program(CacheKey *key, const char *files, const struct timespec *since)
-{
-    bool ok = true;
-    for (const char *file = files; ok && *file; file += strlen(file) + 1) {
-        Text contents = {0};
-        struct stat status;
-        ok = file_read(file, &contents, NULL) && stat(file, &status) == 0;
-        if (ok && since)
-            ok = status.st_ctim.tv_sec != since->tv_sec ? status.st_ctim.tv_sec < since->tv_sec
-                                                        : status.st_ctim.tv_nsec < since->tv_nsec;
-        *key = cache_extend_key(with_string(*key, file), text_string(&contents), contents.size);
-        text_free(&contents);
-    }
-    return ok;
-}
-
-static bool find_cached(CacheKey key, Text *program)
-{
-    Text path = {0}, files = {0};
+    const char *path = recall_find(job, key, &(Args){0});
     struct statvfs system;
-    bool found = cache_find(key, &path) && file_read(path.bytes, &files, NULL) &&
-                 key_of_program(&key, text_string(&files), NULL) && cache_find(key, program) &&
-                 statvfs(program->bytes, &system) == 0 && !(system.f_flag & ST_NOEXEC) &&
-                 (access(program->bytes, X_OK) == 0 || chmod(program->bytes, S_IRWXU) == 0);
-    text_free(&path);
-    text_free(&files);
-    if (!found)
-        text_free(program);
+    bool found = path && statvfs(path, &system) == 0 && !(system.f_flag & ST_NOEXEC) &&
+                 (access(path, X_OK) == 0 || chmod(path, S_IRWXU) == 0);
+    if (found)
+        text_format(program, "%s", path);
     return found;
 }
 
-static void store(CacheKey command, const Args *dependencies, const struct timespec *start, const Text *program)
-{
-    Text files = {0};
-    for_each (file, dependencies)
-        text_append(&files, *file, strlen(*file) + 1);
-    text_append(&files, "", 1);
-    CacheKey key = command;
-    if (!files.failed && key_of_program(&key, files.bytes, start) && cache_store(key, program, NULL))
-        cache_store(command, &files, NULL);
-    text_free(&files);
-}
-
 /* Without a cache, the program runs from memory, so that nothing is left to clean up. */
-static bool hold_in_memory(Job *job, const Text *program, Text *path)
+static bool hold_in_memory(Job *job, const char *program, Text *path)
 {
+    size_t size;
+    const char *bytes = job_read(job, program, &size);
+    if (!bytes)
+        return false;
     int file = memfd_create("heddle-program", 0);
-    if (file < 0 || !file_write_all(file, program->bytes, program->size))
+    if (file < 0 || !file_write_all(file, bytes, size))
         return job_fail(job, "cannot hold the program in memory: %s", strerror(errno));
     text_format(path, "/proc/self/fd/%d", file);
     return true;
@@ -142,22 +82,19 @@ static bool build(Job *job, void *context)
     Options options;
     if (!driver_parse(job, &words, &options) || !check_request(job, &options))
         return false;
-    CacheKey key = key_of_command(job, &options);
-    if (find_cached(key, request->path))
+    CacheKey key = recall_key(job, &options.words, true);
+    if (find_cached(job, key, request->path))
         return true;
 
-    struct timespec start;
-    clock_gettime(CLOCK_REALTIME, &start);
+    struct timespec began = recall_now();
     add_all_libraries(job, &options);
     if (!job_prepare(job, &options))
         return false;
-    job->options->output = job_path(job, "program", "");
-    Text program = {0};
-    if (!driver_build(job, &dependencies) ||
-        !(program.bytes = (char *)job_read(job, job->options->output, &program.size)))
+    const char *program = job->options->output = job_path(job, "program", "");
+    if (!driver_build(job, &dependencies))
         return false;
-    store(key, &dependencies, &start, &program);
-    return find_cached(key, request->path) || hold_in_memory(job, &program, request->path);
+    recall_keep(key, program, &dependencies, began);
+    return find_cached(job, key, request->path) || hold_in_memory(job, program, request->path);
 }
 
 int program_prepare(int argc, char **argv, Program *program)

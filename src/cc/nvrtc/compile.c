@@ -132,8 +132,7 @@ static bool write_headers(Job *job, const Program *program)
         args_add(job->arena, &flags, "-Xclang", "-remap-file", "-Xclang",
                  arena_format(job->arena, "%s;%s", seen, path));
     }
-    args_extend(job->arena, &flags, &job->options->source_flags);
-    job->options->source_flags = flags;
+    job->options->header_flags = flags;
     return true;
 }
 
