@@ -40,7 +40,7 @@ static PtxOp find_opcode(const char *text)
 {
     PtxOp best = OP_COUNT;
     size_t best_length = 0;
-    for (PtxOp op = 0; op < OP_COUNT; op++) {
+    for (unsigned op = 0; op < OP_COUNT; op++) {
         const char *name = ptx_op_name(op);
         size_t length = name[0] == text[0] ? strlen(name) : 0;
         if (length > best_length && !strncmp(text, name, length) && (!text[length] || text[length] == '.')) {

@@ -88,7 +88,7 @@ static bool spells(const char *name, const char *word, size_t length)
 
 PtxType ptx_type_named(const char *word, size_t length)
 {
-    for (PtxType type = 0; type < TYPE_COUNT; type++)
+    for (unsigned type = 0; type < TYPE_COUNT; type++)
         if (spells(ptx_types[type].name, word, length))
             return type;
     return TYPE_NONE;
@@ -96,7 +96,7 @@ PtxType ptx_type_named(const char *word, size_t length)
 
 PtxMod ptx_mod_named(const char *word, size_t length)
 {
-    for (PtxMod mod = 0; mod < MOD_COUNT; mod++)
+    for (unsigned mod = 0; mod < MOD_COUNT; mod++)
         if (spells(modifiers[mod].name, word, length))
             return mod;
     return MOD_NONE;
@@ -105,7 +105,7 @@ PtxMod ptx_mod_named(const char *word, size_t length)
 PtxSpace ptx_space_named(const char *word, size_t length)
 {
     const char *subspace = memchr(word, ':', length);
-    for (PtxSpace space = 0; space < PTX_SPACE_COUNT; space++)
+    for (unsigned space = 0; space < PTX_SPACE_COUNT; space++)
         if (spells(spaces[space], word, subspace ? (size_t)(subspace - word) : length))
             return space;
     return PTX_GENERIC;
