@@ -21,14 +21,14 @@ template <class T> INLINE Pair<T> atanh_argument(T m)
 INLINE LogParts<float> log_parts(Split<float> s)
 {
     float f = s.fraction - 1;
-    return {float(s.exponent), f, f, f * log_poly(f)};
+    return {s.real_exponent, f, f, f * log_poly(f)};
 }
 
 INLINE LogParts<double> log_parts(Split<double> s)
 {
     Pair<double> u = atanh_argument(s.fraction);
     double z = u.hi * u.hi;
-    return {double(s.exponent), u.hi, 1, fma(atanh_poly(z) * z, u.hi, u.lo)};
+    return {s.real_exponent, u.hi, 1, fma(atanh_poly(z) * z, u.hi, u.lo)};
 }
 
 template <class T> INLINE LogParts<T> log_parts(T x) { return log_parts(split_positive(x, root_half<T>)); }
@@ -36,8 +36,8 @@ template <class T> INLINE LogParts<T> log_parts(T x) { return log_parts(split_po
 /* Any logarithm of an x that is not positive and finite, and otherwise `ordinary`. */
 template <class T> INLINE T log_result(T x, T ordinary)
 {
-    T special = x == 0 ? -infinity<T> : fma(x, infinity<T>, infinity<T>);
-    return bits(x) - 1 < bits(infinity<T>) - 1 ? ordinary : special;
+    T nonzero = is_positive_finite(x) ? ordinary : fma(x, infinity<T>, infinity<T>);
+    return x == 0 ? -infinity<T> : nonzero;
 }
 
 template <class T> INLINE T log_positive(T x)
@@ -73,7 +73,7 @@ template <class T> INLINE Pair<T> log_pair(T x)
     constexpr T ln2_tail = ln2<T>.hi - ln2_head + ln2<T>.lo;
     Split<T> s = split_positive(x, root_half<T>);
     Pair<T> m = atanh_series(atanh_argument(s.fraction));
-    T n = T(s.exponent), sum = fma(n, ln2_head, m.hi), lost = fma(n, ln2_head, -sum) + m.hi;
+    T n = s.real_exponent, sum = fma(n, ln2_head, m.hi), lost = fma(n, ln2_head, -sum) + m.hi;
     return ordered_sum(sum, m.lo + fma(n, ln2_tail, lost));
 }
 } // namespace heddle

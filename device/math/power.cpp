@@ -23,7 +23,7 @@ template <class T> INLINE T pow_special(T x, T y, T magnitude)
 template <class T> INLINE T pow(T x, T y)
 {
     T magnitude = exp(log_pair(fabs(x)) * y);
-    return RARELY(!(x > 0 && is_finite(x) && is_finite(y))) ? pow_special(x, y, magnitude) : magnitude;
+    return RARELY(!is_positive_finite(fma(y, T(0), x))) ? pow_special(x, y, magnitude) : magnitude;
 }
 
 /* By repeated squaring. */

@@ -84,6 +84,8 @@ template <class T> INLINE bool is_nan(T x) { return x != x; }
 template <class T> INLINE bool is_inf(T x) { return fabs(x) == infinity<T>; }
 template <class T> INLINE bool is_finite(T x) { return fabs(x) < infinity<T>; }
 template <class T> INLINE bool is_ordinary(T x) { return x != 0 && is_finite(x); }
+/* One comparison of the bits, which is shorter than what the compiler makes of two on the value. */
+template <class T> INLINE bool is_positive_finite(T x) { return bits(x) - 1 < bits(infinity<T>) - 1; }
 template <class T> INLINE bool sign_bit(T x) { return Signed<T>(bits(x)) < 0; }
 INLINE int clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 
@@ -130,6 +132,7 @@ template <class T, int n> INLINE T horner(T x, const T (&c)[n])
 template <class T> struct Split {
     T fraction;
     int exponent;
+    T real_exponent;
 };
 template <class T> INLINE Split<T> split_positive(T x, T low)
 {
@@ -137,7 +140,10 @@ template <class T> INLINE Split<T> split_positive(T x, T low)
     bool subnormal = x < min_normal<T>;
     Bits<T> b = bits(subnormal ? x * two_to<T>(lift) : x);
     Signed<T> e = Signed<T>(b - bits(low)) >> fraction_bits<T>;
-    return {from_bits<T>(b - (Bits<T>(e) << fraction_bits<T>)), int(e) - (subnormal ? lift : 0)};
+    Bits<T> field = Bits<T>(e) << fraction_bits<T>;
+    int exponent = int(e) - (subnormal ? lift : 0);
+    T real = is_float<T> ? fma(T(int(field)), T(0x1p-23), T(subnormal ? -lift : 0)) : T(exponent);
+    return {from_bits<T>(b - field), exponent, real};
 }
 
 /* x 2^e, rounded once. */

@@ -27,7 +27,7 @@ __HEDDLE_CURAND void xorshift_jump(unsigned (&v)[5], unsigned long long n, int s
 #pragma unroll 1
         for (int word = 0; word < 8; word++) {
             unsigned coefficients = xorshift_polynomials[power][word];
-#pragma unroll
+#pragma unroll 5
             for (int bit = 0; bit < 20; bit++, xorshift(v))
                 for (int i = 0; i < 5; i++)
                     sum[i] ^= v[i] & -(coefficients >> bit & 1);

@@ -144,7 +144,7 @@ static curandStatus_t generate(Generator *g, Task task, void *output, size_t cou
 {
     if (!g)
         return CURAND_STATUS_NOT_INITIALIZED;
-    if (count % (task >= TASK_normal && has_states(g) ? 2 : g->dimensions))
+    if (count % (comes_in_pairs(g, task) ? 2 : g->dimensions))
         return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
     if (count && !output)
         return CURAND_STATUS_OUT_OF_RANGE;

@@ -74,28 +74,38 @@ template <Task task> WORKER void mrg32k3a(const Fill &f, unsigned thread)
     deal<task, curandStateMRG32k3a_t>(f, thread);
 }
 
-/* A turn is four values, and the position counts values. No state is kept: a call starts each subsequence as if all
- * earlier turns had taken one block, though a turn of doubles takes two. */
+template <Task task> WORKER void philox_turn(const Fill &f, uint64_t first, unsigned subsequence, uint64_t block)
+{
+    Philox state;
+    curand_init(f.seed, subsequence, 4 * block, &state);
+    [[maybe_unused]] double2 pair;
+#pragma unroll
+    for (unsigned i = 0; i < 4; i++) {
+        decltype(draw<task>(&state, f)) value;
+        if constexpr (task == TASK_uniform_double)
+            value = i % 2 ? pair.y : (pair = curand_uniform2_double(&state)).x;
+        else
+            value = draw<task>(&state, f);
+        if (first + i < f.count)
+            put(f, first + i, value);
+    }
+}
+
+/* A turn is four values, from one block of the cipher or for doubles from two; the position counts values. A lane's
+ * state is the number of its next block, which a turn that is cut short leaves for the next call. */
 template <Task task> WORKER void philox(const Fill &f, unsigned thread)
 {
-    constexpr unsigned blocks_per_turn = is_double<task> ? 2 : 1;
-    uint64_t skipped = f.position % 4;
-    for (uint64_t turn = thread; 4 * turn < skipped + f.count; turn += f.lanes) {
-        uint64_t opening = f.position / 4 + turn % PHILOX_SUBSEQUENCES;
-        uint64_t block = opening / PHILOX_SUBSEQUENCES + turn / PHILOX_SUBSEQUENCES * blocks_per_turn;
-        Philox state;
-        curand_init(f.seed, opening % PHILOX_SUBSEQUENCES, 4 * block, &state);
-        [[maybe_unused]] double2 pair;
-#pragma unroll
-        for (unsigned i = 0; i < 4; i++) {
-            decltype(draw<task>(&state, f)) value;
-            if constexpr (task == TASK_uniform_double)
-                value = i % 2 ? pair.y : (pair = curand_uniform2_double(&state)).x;
-            else
-                value = draw<task>(&state, f);
-            if (4 * turn + i - skipped < f.count)
-                put(f, 4 * turn + i - skipped, value);
+    uint64_t *blocks = static_cast<uint64_t *>(f.memory), skipped = f.position % 4;
+    unsigned first = f.position / 4 % PHILOX_LANES, lane = (first + thread) % PHILOX_LANES;
+    if constexpr (task == TASK_start) {
+        blocks[thread] = f.position / 4 / PHILOX_LANES + (thread < first);
+    } else {
+        uint64_t block = blocks[lane], end = skipped + f.count;
+        for (uint64_t i = 4 * thread; i < end; i += 4 * PHILOX_LANES) {
+            philox_turn<task>(f, i - skipped, lane, block);
+            block += i + 4 > end ? 0 : is_double<task> ? 2 : 1;
         }
+        blocks[lane] = block;
     }
 }
 
@@ -134,7 +144,7 @@ ENGINES(KERNELS)
 void fill_on_host(Engine engine, Task task, const Fill *fill)
 {
     static void (*const workers[ENGINE_COUNT][TASK_COUNT])(const Fill &, unsigned) = {ENGINES(ROW)};
-    for (unsigned thread = 0; thread < fill->lanes * fill->dimensions; thread++)
+    for (unsigned thread = 0; thread < fill->threads; thread++)
         workers[engine][task](*fill, thread);
 }
 #endif

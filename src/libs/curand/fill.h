@@ -4,10 +4,12 @@
 
 #define ENGINES(X) X(xorwow) X(mrg32k3a) X(philox) X(sobol32) X(sobol64)
 /* `start` makes no output: it sets up the engine's states. */
-#define TASKS(X, engine)                                                                              \
-    X(engine, start)                                                                                  \
-    X(engine, bits) X(engine, uniform) X(engine, uniform_double) X(engine, poisson) X(engine, normal) \
-        X(engine, normal_double) X(engine, log_normal) X(engine, log_normal_double)
+#define TASKS(X, engine)                                                                                          \
+    X(engine, start)                                                                                              \
+    X(engine, bits)                                                                                               \
+    X(engine, uniform)                                                                                            \
+    X(engine, uniform_double) X(engine, poisson) X(engine, normal) X(engine, normal_double) X(engine, log_normal) \
+        X(engine, log_normal_double)
 
 #define ENGINE_NAME(engine) ENGINE_##engine,
 #define TASK_NAME(engine, task) TASK_##task,
@@ -16,21 +18,21 @@ typedef enum { TASKS(TASK_NAME, ) TASK_COUNT } Task;
 
 enum {
     STATE_SIZE = 48,
-    PHILOX_SUBSEQUENCES = 65536,
+    PHILOX_LANES = 65536,
 };
 
 typedef struct {
     void *output;
-    /* The states of XORWOW and MRG32k3a, a lane each. For Sobol, each dimension's direction vectors and then its
+    /* A state for each lane. For Sobol, each dimension's direction vectors and then its
      * scrambling constant. */
     void *memory;
     uint64_t count;    /* Of values, in each dimension. */
     uint64_t position; /* Of the first value in the sequence. */
     uint64_t seed;
     double mean, stddev;
-    uint32_t lanes; /* How many threads share a dimension; for Sobol a power of two above 1. */
-    uint32_t dimensions;
-    uint32_t seeded; /* Whether lanes differ by their seed, not by their subsequence. */
+    uint32_t lanes;   /* How many threads share a dimension; for Sobol a power of two above 1. */
+    uint32_t threads; /* How many must run, over all dimensions. */
+    uint32_t seeded;  /* Whether lanes differ by their seed, not by their subsequence. */
 } Fill;
 
 #ifdef __cplusplus

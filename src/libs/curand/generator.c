@@ -15,12 +15,12 @@ enum {
 
 static uint32_t count_lanes(const Generator *g, uint64_t count)
 {
-    if (has_states(g))
+    if (g->kind->engine == ENGINE_philox)
+        return PHILOX_LANES;
+    if (!is_quasi(g))
         return g->kind->engine == ENGINE_mrg32k3a && g->ordering != CURAND_ORDERING_PSEUDO_LEGACY ? 81920 : 4096;
     if (!g->context)
         return 2;
-    if (!is_quasi(g))
-        return (uint32_t)MIN(round_up(count / 4 + 1, BLOCK), MOST_THREADS);
     uint32_t lanes = BLOCK;
     while (lanes < count / VALUES_PER_LANE && lanes * g->dimensions < MOST_THREADS)
         lanes *= 2;
@@ -36,11 +36,7 @@ static CUresult launch(const Generator *g, Task task, Fill *fill)
     CUresult result = library_kernel(&kernels, names[g->kind->engine][task], &kernel);
     if (result != CUDA_SUCCESS)
         return result;
-    /* Lanes past the count have nothing to do. */
-    uint64_t threads = (uint64_t)fill->lanes * fill->dimensions;
-    if (has_states(g) && task != TASK_start)
-        threads = MIN(threads, fill->count);
-    return cuLaunchKernel(kernel, (unsigned)divide_up(threads, BLOCK), 1, 1, BLOCK, 1, 1, 0, g->stream,
+    return cuLaunchKernel(kernel, (unsigned)divide_up(fill->threads, BLOCK), 1, 1, BLOCK, 1, 1, 0, g->stream,
                           (void *[]){fill}, NULL);
 }
 
@@ -51,7 +47,9 @@ static curandStatus_t run(const Generator *g, Task task, Fill fill)
     /* A stand-in must not repeat the stream that its engine gives under its own name. */
     fill.seed = g->kind->stands_for ? g->seed ^ (uint64_t)g->kind->type << 56 : g->seed;
     fill.lanes = count_lanes(g, fill.count);
-    fill.dimensions = g->dimensions;
+    /* Lanes past the count have nothing to do. */
+    fill.threads =
+        is_quasi(g) || task == TASK_start ? fill.lanes * g->dimensions : (uint32_t)MIN(fill.lanes, fill.count);
     fill.seeded = g->ordering == CURAND_ORDERING_PSEUDO_SEEDED;
     if (!g->context) {
         fill_on_host(g->kind->engine, task, &fill);
@@ -117,9 +115,9 @@ static curandStatus_t start(Generator *g)
     g->position = g->offset;
     if (is_quasi(g))
         status = load_directions(g);
-    else if (has_states(g) && !reserve(g, (size_t)count_lanes(g, 0) * STATE_SIZE))
+    else if (!reserve(g, count_lanes(g, 0) * (g->kind->engine == ENGINE_philox ? sizeof(uint64_t) : STATE_SIZE)))
         status = CURAND_STATUS_ALLOCATION_FAILED;
-    else if (has_states(g))
+    else
         status = run(g, TASK_start, (Fill){0});
     g->started = status == CURAND_STATUS_SUCCESS;
     return status;
@@ -144,7 +142,7 @@ curandStatus_t generator_fill(Generator *g, Task task, void *output, size_t coun
     if (status == CURAND_STATUS_SUCCESS && count)
         status = run(g, task, (Fill){.output = output, .count = count, .mean = mean, .stddev = stddev});
     if (status == CURAND_STATUS_SUCCESS)
-        g->position += has_states(g) && task >= TASK_normal ? count / 2 : count;
+        g->position += comes_in_pairs(g, task) ? count / 2 : count;
     leave(g);
     return status;
 }

@@ -27,7 +27,10 @@ typedef struct curandGenerator_st {
 } Generator;
 
 static inline bool is_quasi(const Generator *g) { return g->kind->engine >= ENGINE_sobol32; }
-static inline bool has_states(const Generator *g) { return g->kind->engine <= ENGINE_mrg32k3a; }
+static inline bool comes_in_pairs(const Generator *g, Task task)
+{
+    return g->kind->engine <= ENGINE_mrg32k3a && task >= TASK_normal;
+}
 
 /* Starts the generator if need be, and writes `count` values, which the caller has checked to suit the task. */
 curandStatus_t generator_fill(Generator *g, Task task, void *output, size_t count, double mean, double stddev);

@@ -1,0 +1,112 @@
+/* Seeded sequences of calls give the same numbers from our host generators as from NVIDIA's, where that library is
+ * installed. The device generators run the same code as our host ones; devices.cu checks that they agree. */
+#include "unit.h"
+
+#include <curand.h>
+#include <dlfcn.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST = 300000 };
+static void *theirs;
+#define THEIR(name) ((__typeof__(&name))dlsym(theirs, #name))
+
+typedef struct {
+    curandGenerator_t ours, theirs;
+} Twins;
+
+#define BOTH(name, ...) assert_int_equal(name(g.ours, __VA_ARGS__), THEIR(name)(g.theirs, __VA_ARGS__))
+
+/* Without a tolerance, the values must be equal. */
+#define COMPARE(name, T, tolerance, ...)                                                                           \
+    {                                                                                                              \
+        static T got[MOST], want[MOST];                                                                            \
+        curandStatus_t status = name(g.ours, got, count, ##__VA_ARGS__);                                           \
+        assert_int_equal(status, THEIR(name)(g.theirs, want, count, ##__VA_ARGS__));                               \
+        for (size_t i = 0; status == CURAND_STATUS_SUCCESS && i < count; i++)                                      \
+            if (got[i] != want[i] && !(fabs((double)got[i] - (double)want[i]) < (tolerance)))                      \
+                fail_msg(#name ", value %zu of %zu: %.17g, not %.17g", i, count, (double)got[i], (double)want[i]); \
+    }                                                                                                              \
+    break
+
+static void compare_call(Twins g, unsigned which, size_t count)
+{
+    switch (which % 8) {
+    case 0: COMPARE(curandGenerate, unsigned, 0);
+    case 1: COMPARE(curandGenerateLongLong, unsigned long long, 0);
+    case 2: COMPARE(curandGenerateUniform, float, 0);
+    case 3: COMPARE(curandGenerateUniformDouble, double, 0);
+    case 4: COMPARE(curandGenerateNormal, float, 1e-4, 1, 2);
+    case 5: COMPARE(curandGenerateNormalDouble, double, 1e-11, 1, 2);
+    case 6: COMPARE(curandGenerateLogNormal, float, 1e-4, 0.5f, 0.25f);
+    default: COMPARE(curandGenerateLogNormalDouble, double, 1e-11, 0.5, 0.25);
+    }
+}
+
+static uint64_t random_word(void) { return (uint64_t)random() << 33 ^ (uint64_t)random() << 16 ^ (uint64_t)random(); }
+
+static void compare(curandRngType_t type, curandOrdering_t ordering)
+{
+    srandom(type + ordering);
+    Twins g;
+    assert_int_equal(curandCreateGeneratorHost(&g.ours, type), CURAND_STATUS_SUCCESS);
+    assert_int_equal(THEIR(curandCreateGeneratorHost)(&g.theirs, type), CURAND_STATUS_SUCCESS);
+    BOTH(curandSetGeneratorOrdering, ordering);
+    unsigned dimensions = type >= CURAND_RNG_QUASI_DEFAULT ? 7 : 1;
+    BOTH(curandSetQuasiRandomGeneratorDimensions, dimensions);
+    for (int round = 0; round < 2; round++) {
+        uint64_t seed = random_word(), offset = random_word() >> (round && type != CURAND_RNG_QUASI_SOBOL32 ? 20 : 50);
+        BOTH(curandSetPseudoRandomGeneratorSeed, seed);
+        BOTH(curandSetGeneratorOffset, offset);
+        for (unsigned call = 0; call < 16; call++)
+            compare_call(g, call * 3, (size_t)random() % (call % 5 ? 20 : MOST / dimensions) * dimensions);
+    }
+    curandDestroyGenerator(g.ours);
+    THEIR(curandDestroyGenerator)(g.theirs);
+}
+
+#define STREAM_TEST(name, type, ordering)                       \
+    static void name(void **state)                              \
+    {                                                           \
+        (void)state;                                            \
+        compare(CURAND_RNG_##type, CURAND_ORDERING_##ordering); \
+    }
+STREAM_TEST(xorwow, PSEUDO_XORWOW, PSEUDO_DEFAULT)
+STREAM_TEST(xorwow_seeded, PSEUDO_XORWOW, PSEUDO_SEEDED)
+STREAM_TEST(mrg32k3a, PSEUDO_MRG32K3A, PSEUDO_DEFAULT)
+STREAM_TEST(mrg32k3a_legacy, PSEUDO_MRG32K3A, PSEUDO_LEGACY)
+STREAM_TEST(philox, PSEUDO_PHILOX4_32_10, PSEUDO_DEFAULT)
+STREAM_TEST(sobol32, QUASI_SOBOL32, QUASI_DEFAULT)
+STREAM_TEST(sobol64, QUASI_SOBOL64, QUASI_DEFAULT)
+
+static void direction_vectors(void **state)
+{
+    (void)state;
+    curandDirectionVectors32_t *narrow[2];
+    curandDirectionVectors64_t *wide[2];
+    curandGetDirectionVectors32(&narrow[0], CURAND_DIRECTION_VECTORS_32_JOEKUO6);
+    THEIR(curandGetDirectionVectors32)(&narrow[1], CURAND_DIRECTION_VECTORS_32_JOEKUO6);
+    curandGetDirectionVectors64(&wide[0], CURAND_DIRECTION_VECTORS_64_JOEKUO6);
+    THEIR(curandGetDirectionVectors64)(&wide[1], CURAND_DIRECTION_VECTORS_64_JOEKUO6);
+    assert_memory_equal(narrow[0], narrow[1], 20000 * sizeof **narrow);
+    assert_memory_equal(wide[0], wide[1], 20000 * sizeof **wide);
+}
+
+int main(int argc, char **argv)
+{
+    theirs = dlopen("/usr/local/cuda/lib64/libcurand.so.10", RTLD_NOW | RTLD_DEEPBIND);
+    if (!theirs) {
+        puts("skipped: NVIDIA's cuRAND is not installed");
+        return 77;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(xorwow),   cmocka_unit_test(xorwow_seeded),
+        cmocka_unit_test(mrg32k3a), cmocka_unit_test(mrg32k3a_legacy),
+        cmocka_unit_test(philox),   cmocka_unit_test(sobol32),
+        cmocka_unit_test(sobol64),  cmocka_unit_test(direction_vectors),
+    };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
