@@ -200,7 +200,12 @@ template <class D = domain::global> struct scoped_range_in {
         nvtxDomainRangePushEx(domain::get<D>(), event_attributes(parts...).get());
     }
     scoped_range_in(const scoped_range_in &) = delete;
+#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+    /* CUB keeps an empty optional of one in functions that kernels call too. */
+    __attribute__((host, device)) ~scoped_range_in() {}
+#else
     ~scoped_range_in() { nvtxDomainRangePop(domain::get<D>()); }
+#endif
 };
 using scoped_range = scoped_range_in<>;
 

@@ -55,7 +55,7 @@ void fiber_flush_subnormals(bool flush)
     __builtin_ia32_ldmxcsr((Saved){DEFAULT_ENVIRONMENT}.mxcsr | (flush ? FLUSH_RESULTS | FLUSH_OPERANDS : 0));
 }
 
-uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
+static uintptr_t redirect(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
 {
     greg_t *registers = interrupted->uc_mcontext.gregs;
     uintptr_t pc = (uintptr_t)registers[REG_RIP];
@@ -83,7 +83,7 @@ SWITCH_STACKS("stp x29, x30, [sp, -176]!; stp x19, x20, [sp, 16]; stp x21, x22, 
 
 void fiber_flush_subnormals(bool flush) { __asm__ volatile("msr fpcr, %0" ::"r"((uint64_t)flush << 24)); }
 
-uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
+static uintptr_t redirect(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
 {
     mcontext_t *registers = &interrupted->uc_mcontext;
     uintptr_t pc = registers->pc;
@@ -138,6 +138,12 @@ void fiber_leave(Fiber *fiber)
     IF_TSAN(__tsan_switch_to_fiber(fiber->caller_state, 0));
     heddle_switch_stacks(fiber, &fiber->own_top, to);
     IF_ASAN(__sanitizer_finish_switch_fiber(fiber->own_state, &fiber->caller_stack, &fiber->caller_stack_size));
+}
+
+uintptr_t fiber_divert(Fiber *fiber, ucontext_t *interrupted, void (*escape)(Fiber *fiber))
+{
+    IF_ASAN(__asan_unpoison_memory_region(fiber->stack, STACK_SIZE));
+    return redirect(fiber, interrupted, escape);
 }
 
 bool fiber_overflowed(const Fiber *fiber, uintptr_t address)

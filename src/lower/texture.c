@@ -40,6 +40,14 @@ static void read_vector(Lowering *l, const PtxOperand *items, unsigned count, Ty
         values[i] = i < count ? read_coordinate(l, &items[i], type) : LLVMConstNull(type);
 }
 
+/* Offsets or a gradient. */
+static void read_steps(Lowering *l, const PtxOperand *vector, const Geometry *geometry, Type type, Value values[3])
+{
+    if (vector && item_count(vector) < geometry->dimensions)
+        fail(l, ERROR_INVALID, "'%s' needs vectors of %u items", l->inst->mnemonic, geometry->dimensions);
+    read_vector(l, vector ? item_of(vector, 0) : NULL, vector ? geometry->dimensions : 0, type, values);
+}
+
 /* CUDA has no multisampled textures and no samplers apart from textures: those are for OpenCL and graphics. */
 static Place read_place(Lowering *l, const PtxOperand *image, Type type)
 {
@@ -66,8 +74,8 @@ static Value detail_of(Lowering *l, const PtxInst *inst, const Place *place)
     if (!ptx_has(inst, MOD_grad))
         return ROUTINE(l, "texture_detail", place->handle, LLVMConstNull(l->f32), const32(l, 0));
     Value a[3], b[3];
-    read_vector(l, item_of(&inst->operands[2], 0), place->geometry->dimensions, l->f32, a);
-    read_vector(l, item_of(&inst->operands[3], 0), place->geometry->dimensions, l->f32, b);
+    read_steps(l, &inst->operands[2], place->geometry, l->f32, a);
+    read_steps(l, &inst->operands[3], place->geometry, l->f32, b);
     Value level = place->geometry->is_cube
                       ? ROUTINE(l, "texture_level_on_cube", place->handle, a[0], a[1], a[2], b[0], b[1], b[2],
                                 place->at[0], place->at[1], place->at[2])
@@ -81,8 +89,7 @@ static void read_offsets(Lowering *l, const PtxInst *inst, const Geometry *geome
 {
     unsigned index = ptx_has(inst, MOD_grad) ? 4 : ptx_has(inst, MOD_level) ? 3 : 2;
     bool given = index < inst->operand_count && !ptx_is_float(inst->operands[index].type);
-    read_vector(l, given ? item_of(&inst->operands[index], 0) : NULL, given ? geometry->dimensions : 0, l->i32,
-                offsets);
+    read_steps(l, given ? &inst->operands[index] : NULL, geometry, l->i32, offsets);
 }
 
 static void write_channels(Lowering *l, const PtxInst *inst, Value slot)

@@ -109,9 +109,7 @@ class Compiler(Case):
     def test_the_application_has_its_own_llvm(self):
         for name in Path(LLVM_LIBRARY).resolve().name, Path(LLVM_LIBRARY).name:
             (self.scratch / name).write_text("not the one that the compiler needs")
-        words = self.start(
-            "run find-llvm load-llvm near", LLVM_LIBRARY=LLVM_LIBRARY, LD_LIBRARY_PATH=str(self.scratch)
-        )
+        words = self.start("run find-llvm load-llvm near", LLVM_LIBRARY=LLVM_LIBRARY, LD_LIBRARY_PATH=str(self.scratch))
         self.assertEqual(words, [OK, "absent", "loaded", OK])
 
     def test_the_application_ignores_its_children(self):
@@ -195,7 +193,10 @@ class Workers(Case):
         self.assertEqual(self.start("run idle workers", under=["taskset", "-c", core]), [OK, "idle", "1"])
 
     def test_they_keep_to_the_quota(self):
-        for limit in "echo 50000 100000 >cpu.max", "mkdir cpu; echo 1000 | tee cpu/cpu.cfs_period_us >cpu/cpu.cfs_quota_us":
+        for limit in (
+            "echo 50000 100000 >cpu.max",
+            "mkdir cpu; echo 1000 | tee cpu/cpu.cfs_period_us >cpu/cpu.cfs_quota_us",
+        ):
             groups = Path("/proc/self/cgroup").read_text()
             if ("0::" if "cpu.max" in limit else ":cpu") in groups.replace(":cpuset", ""):
                 under = self.with_own_mounts(f"mount -t tmpfs none /sys/fs/cgroup && (cd /sys/fs/cgroup; {limit})")
