@@ -47,7 +47,7 @@ __HEDDLE_DEVICE _Type reduce_group(const tile_of_warps<_Size> &group, _Type valu
 {
     typedef typename tile_of_warps<_Size>::template warp_values<_Type> Values;
     return group.among_warps(reduce_group(this_warp(), value, operation), lane() == 0,
-                             [&](const Values &of) { return fold_warps(of, _Size / 32, operation); });
+                             [&](const Values &of) { return fold_warps<_Size>(of, _Size / 32, operation); });
 }
 } // namespace details
 

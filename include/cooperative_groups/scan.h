@@ -27,7 +27,7 @@ __HEDDLE_DEVICE _Type scan(const tile_of_warps<_Size> &group, _Type value, _Oper
     return group.among_warps(inclusive, lane() == 31, [&](const Values &of) -> _Type {
         if (warp == 0)
             return within;
-        _Type before = fold_warps(of, warp, operation);
+        _Type before = fold_warps<_Size>(of, warp, operation);
         return exclusive && lane() == 0 ? before : operation(before, within);
     });
 }

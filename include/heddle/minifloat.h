@@ -70,6 +70,7 @@ template <int _Exponent, int _Fraction, specials _Specials> struct minifloat {
 };
 typedef minifloat<5, 10, infinity_and_nan> half_format;
 typedef minifloat<8, 7, infinity_and_nan> bfloat16_format;
+typedef unsigned short pair_register __attribute__((vector_size(4)));
 
 /* Rounding "to odd" keeps in the last bit whether anything was lost, so that a second rounding, to a narrower format,
  * gives what a single one would have. */

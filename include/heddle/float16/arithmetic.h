@@ -103,9 +103,15 @@ __HEDDLE_BASIC(__hsub, "sub", -, __HEDDLE_DIFFERENCE)
 __HEDDLE_BASIC(__hmul, "mul", *, __HEDDLE_PRODUCT)
 __HEDDLE_SATURATED(__hfma, 3, "fma.rn")
 
+/* Halves are far from the ends of float's range, so one Newton step does the work of a full division. */
 __HEDDLE_ANYWHERE __HEDDLE_ONE __hdiv(__HEDDLE_ONE a, __HEDDLE_ONE b)
 {
-    return __HEDDLE_NARROW(__HEDDLE_WIDEN(a) / __HEDDLE_WIDEN(b));
+    float p = __HEDDLE_WIDEN(a), q = __HEDDLE_WIDEN(b), inverse = 0;
+    if (!(__HEDDLE_IS_HALF && __HEDDLE_SM(50)))
+        return __HEDDLE_NARROW(p / q);
+    __HEDDLE_DEVICE_PTX("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(q));
+    float rough = p * inverse, refined = __builtin_fmaf(__builtin_fmaf(-q, rough, p), inverse, rough);
+    return __HEDDLE_NARROW(__builtin_fabsf(refined) > 0 ? refined : rough);
 }
 __HEDDLE_ANYWHERE __HEDDLE_TWO __h2div(__HEDDLE_TWO a, __HEDDLE_TWO b) { return __HEDDLE_BY_HALVES(__hdiv, 2); }
 

@@ -1,10 +1,10 @@
 /* The type and its pair; see all.h. Their conversions are defined in conversions.h. */
 
 /* The integer types that convert both ways, each with the name that CUDA's functions have for one of its size. */
-#define __HEDDLE_INTEGERS(X)                                                                                   \
-    X(short, short)                                                                                            \
-    X(unsigned short, ushort) X(int, int) X(unsigned, uint) X(long, ll) X(unsigned long, ull) X(long long, ll) \
-        X(unsigned long long, ull)
+#define __HEDDLE_INTEGERS(X)  \
+    X(short, short)           \
+    X(unsigned short, ushort) \
+    X(int, int) X(unsigned, uint) X(long, ll) X(unsigned long, ull) X(long long, ll) X(unsigned long long, ull)
 
 struct __align__(2) __HEDDLE_ONE {
 protected:
@@ -41,7 +41,17 @@ public:
 };
 
 struct __align__(4) __HEDDLE_TWO {
+#ifdef __CUDA__
+    /* With the second member, a pair stays in one register; otherwise clang splits it and joins it again. */
+    __extension__ union {
+        __extension__ struct {
+            __HEDDLE_ONE x, y;
+        };
+        __heddle::pair_register __whole;
+    };
+#else
     __HEDDLE_ONE x, y;
+#endif
 
     __HEDDLE_TWO() = default;
     __HEDDLE_ANYWHERE constexpr __HEDDLE_TWO(const __HEDDLE_ONE &low, const __HEDDLE_ONE &high) : x(low), y(high) {}

@@ -70,12 +70,14 @@ __HEDDLE_DEVICE _Type scan_lanes(const _Group &group, _Type value, _Operation &o
 }
 
 /* Combines the values of the first `count` warps, of which there is at least one. */
-template <class _Values, class _Operation>
+template <unsigned _Size, class _Values, class _Operation>
 __HEDDLE_DEVICE auto fold_warps(const _Values &of, unsigned count, _Operation &operation) -> decltype(of(0))
 {
     auto total = of(0);
-    for (unsigned warp = 1; warp < count; warp++)
-        total = operation(total, of(warp));
+#pragma unroll
+    for (unsigned warp = 1; warp < _Size / 32; warp++)
+        if (warp < count)
+            total = operation(total, of(warp));
     return total;
 }
 } // namespace details

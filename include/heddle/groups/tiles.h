@@ -31,11 +31,12 @@ template <class _Type, class _Shuffle> __HEDDLE_DEVICE _Type exchange(const _Typ
     return parts.value;
 }
 
-/* Where the warps of a large tile leave values for each other: a slot for each warp of the block. */
-template <int _Words>
-__HEDDLE_DEVICE unsigned (*warp_slots()) [_Words] {
-    static __shared__ unsigned slots[32][_Words];
-    return slots;
+/* Where the warps of a large tile leave values for each other: a slot for each warp of the block. The two phases of the
+ * tile's barrier have a set each, so that a warp may write the next value while others still read the last. */
+template <unsigned _Size, int _Words> __HEDDLE_DEVICE unsigned *tile_slots()
+{
+    static __shared__ unsigned slots[2][32][_Words];
+    return slots[*(volatile unsigned *)tile_barrier(_Size) >> 31][rank_in_block() / _Size * (_Size / 32)];
 }
 } // namespace details
 
@@ -170,10 +171,8 @@ public:
 
     /* Gives the value that a warp of this tile has offered. */
     template <class _Type> struct warp_values {
-        __HEDDLE_DEVICE unsigned *slot(unsigned warp) const
-        {
-            return warp_slots<words<_Type>::count>()[rank_in_block() / _Size * (_Size / 32) + warp];
-        }
+        unsigned *slots;
+        __HEDDLE_DEVICE unsigned *slot(unsigned warp) const { return slots + warp * words<_Type>::count; }
         __HEDDLE_DEVICE _Type operator()(unsigned warp) const
         {
             words<_Type> parts;
@@ -187,14 +186,12 @@ public:
     template <class _Type, class _Combine>
     __HEDDLE_DEVICE _Type among_warps(const _Type &value, bool offers, _Combine combine) const
     {
-        warp_values<_Type> values;
+        warp_values<_Type> values = {tile_slots<_Size, words<_Type>::count>()};
         words<_Type> parts(value);
         for (int i = 0; offers && i < parts.count; i++)
             values.slot(this->thread_rank() / 32)[i] = parts.word[i];
         sync();
-        _Type result = combine(values);
-        sync();
-        return result;
+        return combine(values);
     }
 
 protected:

@@ -1,0 +1,3 @@
+#include "from_host_compiler.h"
+
+float on_host(__half2 pair, __nv_bfloat16 scale) { return mixture(pair, scale); }
