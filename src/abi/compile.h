@@ -1,6 +1,6 @@
 /* How the CPU device runs the kernel compiler:
  *
- *     heddle-kernelc KERNEL --output FILE [--block X,Y,Z] [--cpu NAME]  < PTX
+ *     heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME]  < PTX
  *
  * The input is the text of a whole, linked module. Without --block the result is the thread form alone, which serves
  * every block shape. With it, the result holds the vector form for that shape, and the thread form if the vector form
@@ -10,6 +10,18 @@
  * reap the child, so the verdict is not its exit status but the last line of its standard output: one of these words,
  * and after any but the first a space and a message. No such line means that the compiler died. */
 #pragma once
+#include <stdint.h>
+
+/* What the vector form is compiled for. */
+typedef struct {
+    uint32_t ntid[3];
+    uint32_t huge_objects; /* --huge: a kernel may reach an object of HUGE_OBJECT bytes or more. */
+} BlockShape;
+
+/* Two threads whose addresses would be less than NEAR_ADDRESSES apart, but for a 32-bit index that wrapped between
+ * them, cannot both be inside a smaller object. */
+#define NEAR_ADDRESSES (UINT64_C(1) << 24)
+#define HUGE_OBJECT ((UINT64_C(1) << 32) - NEAR_ADDRESSES)
 
 #define KERNELC_PATH "libexec/heddle-kernelc" /* In the toolkit folder. */
 

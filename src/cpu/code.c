@@ -1,6 +1,7 @@
 #include "cpu/code.h"
 
 #include "cpu/compiler.h"
+#include "cpu/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ enum {
 struct Code {
     Code *next;
     CodeKernel *kernel;
-    uint32_t ntid[3]; /* Zero for the thread form alone. */
+    BlockShape shape; /* Zero for the thread form alone. */
     uint64_t serial;
     LoadedKernel loaded;
     CodeHabits habits;
@@ -32,7 +33,7 @@ struct CodeKernel {
     char ptx[];
 };
 
-static const uint32_t any_shape[3];
+static const BlockShape any_shape;
 
 CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size)
 {
@@ -60,15 +61,15 @@ void code_kernel_free(CodeKernel *kernel)
     free(kernel);
 }
 
-static Code *find(const CodeKernel *kernel, const uint32_t ntid[3])
+static Code *find(const CodeKernel *kernel, const BlockShape *shape)
 {
     Code *code = kernel->codes;
-    while (code && memcmp(code->ntid, ntid, sizeof code->ntid) != 0)
+    while (code && memcmp(&code->shape, shape, sizeof *shape) != 0)
         code = code->next;
     return code;
 }
 
-static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
+static Code *add(CodeKernel *kernel, const BlockShape *shape, Error *error)
 {
     static _Atomic uint64_t serials;
     if (kernel->refusal) {
@@ -80,7 +81,7 @@ static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
         error_set(error, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    CompileRequest request = {kernel->ptx, kernel->size, kernel->name, ntid[0] ? ntid : NULL};
+    CompileRequest request = {kernel->ptx, kernel->size, kernel->name, shape->ntid[0] ? shape : NULL};
     if (!compiler_load(&request, &code->loaded, error)) {
         if ((error->kind == ERROR_INVALID || error->kind == ERROR_UNSUPPORTED) &&
             (kernel->refusal = malloc(sizeof *error)))
@@ -88,7 +89,7 @@ static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
         free(code);
         return NULL;
     }
-    memcpy(code->ntid, ntid, sizeof code->ntid);
+    code->shape = *shape;
     code->kernel = kernel;
     code->serial = ++serials;
     code->next = kernel->codes;
@@ -97,30 +98,31 @@ static Code *add(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
     return code;
 }
 
-static Code *get(CodeKernel *kernel, const uint32_t ntid[3], Error *error)
+static Code *get(CodeKernel *kernel, const BlockShape *shape, Error *error)
 {
-    Code *code = find(kernel, ntid);
+    Code *code = find(kernel, shape);
     if (code)
         return code;
     Error ignored;
     pthread_mutex_lock(&kernel->compiling);
-    if (!(code = find(kernel, ntid)))
-        code = add(kernel, ntid, error ? error : &ignored);
+    if (!(code = find(kernel, shape)))
+        code = add(kernel, shape, error ? error : &ignored);
     pthread_mutex_unlock(&kernel->compiling);
     return code;
 }
 
 Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error)
 {
-    Code *code = find(kernel, ntid);
+    BlockShape shape = {{ntid[0], ntid[1], ntid[2]}, memory_has_huge_object()};
+    Code *code = find(kernel, &shape);
     if (code)
         return code;
     double threads = (double)nctaid[0] * nctaid[1] * nctaid[2] * ntid[0] * ntid[1] * ntid[2];
     bool shaped = kernel->vectorize && threads > (kernel->count < MANY_SHAPES ? 1 : LARGE_LAUNCH);
-    return get(kernel, shaped ? ntid : any_shape, error);
+    return get(kernel, shaped ? &shape : &any_shape, error);
 }
 
-Code *code_with_threads(Code *code) { return code_info(code)->run_thread ? code : get(code->kernel, any_shape, NULL); }
+Code *code_with_threads(Code *code) { return code_info(code)->run_thread ? code : get(code->kernel, &any_shape, NULL); }
 
 const KernelInfo *code_info(const Code *code) { return code->loaded.info; }
 const char *code_name(const Code *code) { return code->kernel->name; }

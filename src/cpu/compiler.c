@@ -47,7 +47,7 @@ static CacheKey key_of(const CompileRequest *request)
 {
     CacheKey key = cache_extend_key(compiler.key, request->ptx, request->ptx_size);
     key = cache_extend_key(key, request->kernel, strlen(request->kernel));
-    return request->ntid ? cache_extend_key(key, request->ntid, 3 * sizeof *request->ntid) : key;
+    return request->shape ? cache_extend_key(key, request->shape, sizeof *request->shape) : key;
 }
 
 static const char *last_line(Text *output)
@@ -93,11 +93,14 @@ static const char **child_environment(void)
 static bool compile(const CompileRequest *request, const char *output_path, Error *error)
 {
     char block[SHORT_TEXT];
-    const char *argv[9] = {compiler.path, request->kernel, "--output", output_path}, **next = argv + 4;
-    if (request->ntid) {
-        snprintf(block, sizeof block, "%u,%u,%u", request->ntid[0], request->ntid[1], request->ntid[2]);
+    const char *argv[10] = {compiler.path, request->kernel, "--output", output_path}, **next = argv + 4;
+    if (request->shape) {
+        snprintf(block, sizeof block, "%u,%u,%u", request->shape->ntid[0], request->shape->ntid[1],
+                 request->shape->ntid[2]);
         *next++ = "--block";
         *next++ = block;
+        if (request->shape->huge_objects)
+            *next++ = "--huge";
     }
     if (*compiler.cpu) {
         *next++ = "--cpu";
@@ -166,8 +169,9 @@ static void log_load(const CompileRequest *request, const KernelInfo *info, bool
 {
     Text line = {0};
     report_name(&line, request->kernel);
-    if (request->ntid)
-        text_format(&line, ", block %ux%ux%u", request->ntid[0], request->ntid[1], request->ntid[2]);
+    if (request->shape)
+        text_format(&line, ", block %ux%ux%u", request->shape->ntid[0], request->shape->ntid[1],
+                    request->shape->ntid[2]);
     diag_log("jit", "%s: %s; %s in %.1f ms", text_string(&line), info->note ? info->note : "no note",
              cached ? "loaded from the cache" : "compiled", (double)nanoseconds / 1e6);
     text_free(&line);

@@ -1,5 +1,6 @@
 /* Gets one form of one kernel into this process: from the cache, or else from the kernel compiler. */
 #pragma once
+#include "abi/compile.h"
 #include "abi/launch.h"
 #include "base/diag.h"
 
@@ -7,7 +8,7 @@ typedef struct {
     const char *ptx;
     size_t ptx_size;
     const char *kernel;
-    const uint32_t *ntid; /* NULL asks for the thread form alone. */
+    const BlockShape *shape; /* NULL asks for the thread form alone. */
 } CompileRequest;
 
 typedef struct {

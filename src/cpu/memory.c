@@ -3,6 +3,7 @@
  * where no stray store of a kernel reaches them. */
 #include "cpu/memory.h"
 
+#include "abi/compile.h"
 #include "cpu/host.h"
 
 #include <pthread.h>
@@ -224,6 +225,16 @@ static void put_cell(Span *span, Cell *cell)
     }
 }
 
+static _Atomic bool has_huge_object;
+
+void memory_note_object(size_t size)
+{
+    if (size >= HUGE_OBJECT)
+        has_huge_object = true;
+}
+
+bool memory_has_huge_object(void) { return has_huge_object; }
+
 void *memory_alloc(size_t size, void *owner)
 {
     size = MAX(size, 1);
@@ -236,6 +247,8 @@ void *memory_alloc(size_t size, void *owner)
         trim_kept();
     }
     pthread_mutex_unlock(&memory.lock);
+    if (base)
+        memory_note_object(size);
     return base;
 }
 

@@ -22,6 +22,11 @@ bool memory_find(const void *address, Allocation *found);
 /* Whether the address lies in the reserved range, allocated or not. */
 bool memory_is_device(const void *address);
 
+/* Tells of an object that kernels may reach and that memory_alloc did not make. Once there has been a HUGE_OBJECT,
+ * kernels are compiled to test for indices that wrap. */
+void memory_note_object(size_t size);
+bool memory_has_huge_object(void);
+
 /* The machine's memory, or the container's limit if that is less; and how much of it is not allocated. */
 size_t memory_total(void);
 size_t memory_available(void);

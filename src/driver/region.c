@@ -71,6 +71,7 @@ CUresult region_enter(RegionKind kind, void *base, size_t size, Context *context
     Region *region = *made = new_region(kind, size, context);
     TRY(require_memory(region != NULL));
     region->base = base;
+    memory_note_object(size);
     pthread_mutex_lock(&lock);
     CUresult result = insert_foreign(region);
     pthread_mutex_unlock(&lock);

@@ -36,6 +36,7 @@ static CUresult check_range(CUdeviceptr address, size_t size)
 
 static void *map_nothing(void *where, size_t size, int flags)
 {
+    memory_note_object(size);
     return mmap(where, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
 }
 

@@ -18,7 +18,7 @@ enum { STACK_SIZE = 512 << 20 }; /* Walks of a large kernel's graph go deep, wha
 
 typedef struct {
     const char *kernel, *output, *cpu;
-    uint32_t ntid[3]; /* Zeros for the thread form alone. */
+    BlockShape shape; /* Zeros for the thread form alone. */
 } Request;
 
 static _Noreturn void end_with(const Error *error)
@@ -64,20 +64,23 @@ static bool read_arguments(int argc, char **argv, Request *request, Error *error
 {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                             {"block", required_argument, NULL, 'b'},
+                                            {"huge", no_argument, NULL, 'h'},
                                             {"cpu", required_argument, NULL, 'c'},
                                             {0}};
     bool valid = true;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
         if (option == 'o')
             request->output = optarg;
+        else if (option == 'h')
+            request->shape.huge_objects = true;
         else if (option == 'c')
             request->cpu = optarg;
         else
-            valid &= option == 'b' && read_shape(optarg, request->ntid);
+            valid &= option == 'b' && read_shape(optarg, request->shape.ntid);
     request->kernel = argv[optind];
     return (valid && request->output && optind == argc - 1) ||
            error_set(error, ERROR_SYSTEM,
-                     "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z] [--cpu NAME] < PTX");
+                     "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME] < PTX");
 }
 
 static bool verify(LLVMModuleRef module, const char *stage, Error *error)
@@ -108,7 +111,7 @@ static bool compile(const Request *request, Error *error)
                        .uses_stack = needs.uses_stack,
                        .flushes_subnormals = needs.flushes_subnormals,
                        .shared_size = needs.shared_size};
-    if (!widen_kernel(module, &target, request->ntid[0] ? request->ntid : NULL, &info, note, error) ||
+    if (!widen_kernel(module, &target, request->shape.ntid[0] ? &request->shape : NULL, &info, note, error) ||
         !verify(module, "widening", error))
         return false;
     object_add_info(module, request->kernel, &info);

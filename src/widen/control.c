@@ -45,9 +45,7 @@ static const Wide *phi_variables(Gang *g, Val phi)
     Shape shape = gang_shape(g, phi);
     if (shape_has_parts(shape))
         variables->parts = new_variables(g, gang_element(g, LLVMTypeOf(phi)), g->width / shape.span);
-    if (shape.grade == GRADE_GUARDED)
-        variables->guard = ir_variable(g->u, g->u->i1);
-    if (!variables->parts || variables->guard)
+    if (!variables->parts || shape.grade == GRADE_MODULAR)
         variables->chunks = new_variables(g, gang_chunk(g, LLVMTypeOf(phi)), g->chunks);
     return variables;
 }
@@ -58,7 +56,6 @@ static void read_phi(Gang *g, Val phi)
     Wide *wide = gang_define(g, phi);
     for (unsigned p = 0; variables->parts && p < g->width / gang_shape(g, phi).span; p++)
         wide->parts[p] = ir_read(g->u, variables->parts[p]);
-    wide->guard = variables->guard ? ir_read(g->u, variables->guard) : NULL;
     wide->chunks = variables->chunks ? read_vector(g, variables->chunks) : NULL;
 }
 
@@ -73,8 +70,6 @@ static void write_phi(Gang *g, Val phi, Val value, Vec blend)
         return;
     for (unsigned lane = 0; variables->parts && lane < g->width; lane += span)
         ir_store(u, gang_lane(g, value, lane), variables->parts[lane / span]);
-    if (variables->guard)
-        ir_store(u, gang_guard(g, value) ? gang_guard(g, value) : ir_int(u->i1, true), variables->guard);
     if (variables->chunks)
         write_vector(g, variables->chunks,
                      mask_blend(g, blend, gang_vector(g, value), blend ? read_vector(g, variables->chunks) : NULL));
@@ -92,7 +87,6 @@ static void forget_phi(Gang *g, Val phi)
     const Wide *variables = phi_variables(g, phi);
     Val (*nothing)(Ty) = LLVMTypeOf(phi) == g->u->i1 ? LLVMConstNull : LLVMGetPoison;
     clear(g, variables->parts, g->width / gang_shape(g, phi).span, nothing);
-    clear(g, &variables->guard, variables->guard != NULL, LLVMConstNull);
     clear(g, variables->chunks, g->chunks, nothing);
 }
 
@@ -211,6 +205,17 @@ static void emit_block(Gang *g, const Node *node)
 
 /* ---- Nodes ---- */
 
+/* A test on scalars that all lanes, or none, come to a node that has one edge; NULL if there is none. */
+static Val is_certain(Gang *g, const Node *node, bool come)
+{
+    const Node *from = node->predecessors.items[0];
+    if (node->predecessors.count != 1 || from->successors.count != 2)
+        return NULL;
+    Val condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block->bb));
+    Val certain = emit_is_certain(g, condition, come == (from->successors.items[0] == node));
+    return certain ? LLVMBuildFreeze(g->u->b, certain, "") : NULL;
+}
+
 /* Masks cost little in arithmetic, so only code that touches memory is worth a copy without them. */
 static bool deserves_copy(Gang *g, const Node *node)
 {
@@ -220,6 +225,11 @@ static bool deserves_copy(Gang *g, const Node *node)
         return false;
     g->spare_size -= node->size;
     return true;
+}
+
+static bool always_runs(const Node *node)
+{
+    return !node->dominator || (flow_always_reached(node) && always_runs(node->dominator));
 }
 
 static Vec emit_iteration(Gang *g, const Graph *body, Vec mask)
@@ -246,7 +256,8 @@ static void emit_loop(Gang *g, const Graph *body, Vec mask)
         Bb all_active = ir_new_block(u), fewer = ir_new_block(u);
         ir_jump_into(u, all_active);
         Vec staying = emit_iteration(g, body, NULL);
-        ir_branch(u, mask_all(g, staying), all_active, fewer, ODDS_UNKNOWN);
+        Val all = always_runs(body->again->dominator) ? is_certain(g, body->again, true) : NULL;
+        ir_branch(u, all ? all : mask_all(g, staying), all_active, fewer, ODDS_UNKNOWN);
         ir_at_end(u, fewer);
         ir_branch(u, mask_any(g, staying), start, after, ODDS_UNKNOWN);
     } else {
@@ -264,10 +275,17 @@ static void emit_masked(Gang *g, const Node *node, Vec mask, bool may_be_all)
     Unit *u = g->u;
     Bb after = ir_new_block(u);
     if (may_be_all && deserves_copy(g, node)) {
-        Bb fewer = ir_begin_if(u, mask_all(g, mask), ODDS_UNKNOWN);
+        Val all = node->dominator ? is_certain(g, node, true) : NULL;
+        Bb fewer = ir_begin_if(u, all ? all : mask_all(g, mask), ODDS_UNKNOWN);
         emit_node(g, node, NULL);
         LLVMBuildBr(u->b, after);
         ir_at_end(u, fewer);
+    }
+    Val none = node->dominator ? is_certain(g, node, false) : NULL;
+    if (none) {
+        Bb maybe = ir_new_block(u);
+        ir_branch(u, none, after, maybe, ODDS_UNKNOWN);
+        ir_at_end(u, maybe);
     }
     Bb some = ir_new_block(u);
     ir_branch(u, mask_any(g, mask), some, after, ODDS_UNKNOWN);

@@ -54,12 +54,9 @@ static Val load_part(Gang *g, size_t offset, Ty type, Shape shape, unsigned firs
     Unit *u = g->u;
     if (!g->mask || !g->regions->can_park)
         return as_frame_access(g, ir_load(u, type, item_pointer(g, gang_frames(g), offset, type, first)));
-    Val steps[MAX_GANG];
-    for (unsigned i = 0; i < shape.span; i++)
-        steps[i] = ir_int(type, shape_step(shape, first + i, shape.span));
     Val lane = mask_first_active(g, first, shape.span);
     Val value = lanes_get(g, lanes_spill(g, load_row(g, offset, type)), type, ir_add_int(u, lane, first));
-    return ir_binary(u, LLVMSub, value, LLVMBuildExtractElement(u->b, LLVMConstVector(steps, shape.span), lane, ""));
+    return ir_binary(u, LLVMSub, value, gang_step(g, shape, first, shape.span, lane));
 }
 
 void emit_frame_access(Gang *g, Val access)

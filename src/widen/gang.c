@@ -26,11 +26,6 @@ Val gang_lane(Gang *g, Val value, unsigned lane)
     return ir_add_int(g->u, wide->parts[lane / shape.span], shape_step(shape, lane, shape.span));
 }
 
-Val gang_guard(Gang *g, Val value)
-{
-    return gang_shape(g, value).grade == GRADE_GUARDED ? ((Wide *)map_get(&g->wides, value))->guard : NULL;
-}
-
 Val gang_both(Gang *g, Val a, Val b) { return a && b && a != b ? ir_binary(g->u, LLVMAnd, a, b) : a ? a : b; }
 
 Vec gang_splat(Gang *g, Val scalar)
@@ -56,24 +51,79 @@ static Val chunk_from_parts(Gang *g, const Wide *wide, Shape shape, unsigned fir
     return ir_binary(u, LLVMAdd, chunk, LLVMConstVector(steps, g->lanes));
 }
 
-/* The parts of a guarded value do not give its lanes, so those are computed again, where they are wanted: mostly in
- * code that never runs. A long chain of uniform steps is taken in one. */
-static Vec recompute_guarded(Gang *g, Val value)
+/* Takes uniform terms off a sum, as a long chain of them is best taken in one step. */
+static Val without_uniform_terms(Gang *g, Val value)
 {
-    Val start = value;
-    while (ir_opcode(start) == LLVMAdd) {
-        unsigned step = shape_is_uniform(gang_shape(g, ir_operand(start, 1)));
-        if (!shape_is_uniform(gang_shape(g, ir_operand(start, step))))
+    while (ir_opcode(value) == LLVMAdd) {
+        unsigned term = shape_is_uniform(gang_shape(g, ir_operand(value, 1)));
+        if (!shape_is_uniform(gang_shape(g, ir_operand(value, term))))
             break;
-        start = ir_operand(start, !step);
+        value = ir_operand(value, !term);
     }
-    if (start == value)
+    return value;
+}
+
+static Val uniform_terms(Gang *g, Val sum, Val rest, unsigned lane)
+{
+    return ir_binary(g->u, LLVMSub, gang_lane(g, sum, lane), gang_lane(g, rest, lane));
+}
+
+/* The parts of a modular value do not give its lanes, so those are computed where they are wanted, which is seldom. */
+static Vec compute_modular(Gang *g, Val value)
+{
+    Val rest = without_uniform_terms(g, value);
+    if (rest == value)
         return emit_vector_operation(g, value);
-    Vec from = gang_vector(g, start);
-    Vec sum = gang_splat(g, ir_binary(g->u, LLVMSub, gang_lane(g, value, 0), gang_lane(g, start, 0)));
+    Vec from = gang_vector(g, rest), sum = gang_splat(g, uniform_terms(g, value, rest, 0));
     for (unsigned c = 0; c < g->chunks; c++)
         sum[c] = ir_binary(g->u, LLVMAdd, from[c], sum[c]);
     return sum;
+}
+
+Val gang_step(Gang *g, Shape shape, unsigned first, unsigned span, Val lane)
+{
+    Unit *u = g->u;
+    Ty type = LLVMIntTypeInContext(u->context, shape.bits);
+    Val steps[MAX_GANG];
+    uint64_t stride = span > 1 ? (uint64_t)shape_step(shape, first + 1, span) : 0;
+    bool even = true;
+    for (unsigned i = 0; i < span; i++) {
+        steps[i] = ir_int(type, shape_step(shape, first + i, span));
+        even &= steps[i] == ir_int(type, (int64_t)(stride * i));
+    }
+    return even ? ir_binary_int(u, LLVMMul, ir_resize(u, lane, type), (int64_t)stride)
+                : LLVMBuildExtractElement(u->b, LLVMConstVector(steps, span), lane, "");
+}
+
+/* The true value in one of `span` lanes from `first`, which is chosen as the code runs. */
+static Val value_in_lane(Gang *g, Val value, unsigned first, unsigned span, Val lane)
+{
+    Unit *u = g->u;
+    Shape shape = gang_shape(g, value);
+    if (shape_is_uniform(shape))
+        return gang_lane(g, value, 0);
+    if (shape.grade == GRADE_EXACT)
+        return ir_binary(u, LLVMAdd, gang_lane(g, value, first), gang_step(g, shape, first, span, lane));
+    Val rest = without_uniform_terms(g, value), operands[3];
+    if (rest != value)
+        return ir_binary(u, LLVMAdd, value_in_lane(g, rest, first, span, lane), uniform_terms(g, value, rest, first));
+    if (ir_opcode(value) == LLVMPHI)
+        return LLVMBuildExtractElement(u->b, vector_of_lanes(g, gang_vector(g, value), first, span), lane, "");
+    for (unsigned i = 0; i < ir_operand_count(value); i++)
+        operands[i] = value_in_lane(g, ir_operand(value, i), first, span, lane);
+    return lanes_copy(g, value, operands);
+}
+
+Val gang_part_address(Gang *g, Val address, unsigned first)
+{
+    Unit *u = g->u;
+    Shape shape = gang_shape(g, address);
+    if (shape.grade == GRADE_EXACT || !g->mask)
+        return gang_lane(g, address, first);
+    int64_t offset = 0;
+    Val lane = mask_first_active(g, first, shape.span), root = ir_strip_offset(address, &offset);
+    Val active = value_in_lane(g, root, first, shape.span, lane);
+    return ir_add_int(u, ir_binary(u, LLVMSub, active, gang_step(g, shape, first, shape.span, lane)), offset);
 }
 
 Vec gang_vector(Gang *g, Val value)
@@ -86,8 +136,8 @@ Vec gang_vector(Gang *g, Val value)
     if (!constant && wide->chunks && (!wide->chunks_in || wide->chunks_in == LLVMGetInsertBlock(g->u->b)))
         return wide->chunks;
 
-    Vec vector = shape.grade == GRADE_GUARDED ? recompute_guarded(g, value) : gang_new_vec(g);
-    for (unsigned c = 0; c < g->chunks && shape.grade != GRADE_GUARDED; c++)
+    Vec vector = shape.grade == GRADE_MODULAR ? compute_modular(g, value) : gang_new_vec(g);
+    for (unsigned c = 0; c < g->chunks && shape.grade != GRADE_MODULAR; c++)
         vector[c] = constant ? shape_constant(g->shapes, shape, c * g->lanes, g->lanes)
                              : chunk_from_parts(g, wide, shape, c * g->lanes);
     if (!constant) {
@@ -209,12 +259,15 @@ Vec mask_from_bits(Gang *g, Val bits)
     return mask;
 }
 
+Val vector_of_lanes(Gang *g, Vec vector, unsigned first, unsigned count)
+{
+    return count < g->lanes ? vector_slice(g->u, vector[first / g->lanes], first % g->lanes, count)
+                            : vector_concat(g->u, vector + first / g->lanes, count / g->lanes);
+}
+
 static Val bits_of(Gang *g, unsigned first, unsigned count)
 {
-    Unit *u = g->u;
-    Val lanes = count < g->lanes ? vector_slice(u, g->mask[first / g->lanes], first % g->lanes, count)
-                                 : vector_concat(u, g->mask + first / g->lanes, count / g->lanes);
-    return ir_bitcast(u, lanes, LLVMIntTypeInContext(u->context, count));
+    return ir_bitcast(g->u, vector_of_lanes(g, g->mask, first, count), LLVMIntTypeInContext(g->u->context, count));
 }
 
 Val mask_any_of(Gang *g, unsigned first, unsigned count)

@@ -12,7 +12,6 @@ typedef Val *Vec; /* One value for each chunk. */
 /* A value of the region, for the whole gang. */
 typedef struct Wide {
     Val *parts; /* If its shape has parts: the value in the first lane of each, active or not. */
-    Val guard;  /* If its shape is guarded: whether the shape holds. */
     Vec chunks;
     Bb chunks_in; /* If set, the chunks were made on demand, and serve only in that block. */
     Vec *fields;  /* For a struct. */
@@ -65,13 +64,18 @@ Wide *gang_define(Gang *g, Val value);
 Val gang_lane(Gang *g, Val value, unsigned lane);
 Vec gang_vector(Gang *g, Val value);
 
-/* Whether the value's shape holds; NULL if it always does. */
-Val gang_guard(Gang *g, Val value);
+/* shape_step, for one of `span` lanes from `first` that is chosen as the code runs. */
+Val gang_step(Gang *g, Shape shape, unsigned first, unsigned span, Val lane);
+
+/* An address for the first lane of a part, from which its steps lead to the address of each active lane. */
+Val gang_part_address(Gang *g, Val address, unsigned first);
 
 /* Both conditions, either of which may be NULL for true. */
 Val gang_both(Gang *g, Val a, Val b);
 
 Vec gang_splat(Gang *g, Val scalar);
+
+Val vector_of_lanes(Gang *g, Vec vector, unsigned first, unsigned count);
 
 /* Elements by number, where -1 gives zero. */
 Val vector_shuffle(Unit *u, Val vector, const int *indices, unsigned count);
@@ -127,8 +131,8 @@ void lanes_run(Gang *g, Val inst);
 void emit_operation(Gang *g, Val inst); /* A pure one. */
 Vec emit_vector_operation(Gang *g, Val inst);
 
-/* Whether a value can take the steps of a part without wrapping, where its first lane has `first`. */
-Val emit_fits(Gang *g, Val first, const int64_t *steps, unsigned count, bool is_signed);
+/* Whether a condition is sure to have a value in all lanes, by a test on scalars; NULL if there is no such test. */
+Val emit_is_certain(Gang *g, Val condition, bool value);
 
 /* `done` holds the accesses of the block that were taken along with an earlier one. */
 void emit_access(Gang *g, Val access, Map *done);

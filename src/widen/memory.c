@@ -350,8 +350,55 @@ static void move_by_lane(Group *group)
         group->values[f] = lanes_reload(g, arrays[f], group->type);
 }
 
+/* One load for all the fields of each lane, then a transposition. Lanes that are not active repeat one that is. */
+static bool load_structs(Group *group)
+{
+    enum { LARGEST_STRUCT = 32 };
+    Gang *g = group->g;
+    Unit *u = g->u;
+    int64_t lowest = 0, highest = 0;
+    for (unsigned f = 0; f < group->count; f++) {
+        lowest = MIN(lowest, group->offsets[f]);
+        highest = MAX(highest, group->offsets[f]);
+    }
+    if (group->stores || group->count < 2 || highest - lowest >= LARGEST_STRUCT)
+        return false;
+
+    unsigned elements = (unsigned)((highest - lowest) / group->size + 1),
+             padded = 2u << (31 - __builtin_clz(elements - 1));
+    int widening[LARGEST_STRUCT], columns[16];
+    for (unsigned i = 0; i < padded; i++)
+        widening[i] = (int)MIN(i, elements - 1);
+    Indexed indexed = decompose(group);
+    Vec indices = gang_vector(g, indexed.index);
+    if (g->mask) {
+        Val safe = lanes_get(g, lanes_spill(g, indices), LLVMTypeOf(indexed.index), mask_first_active(g, 0, g->width));
+        indices = mask_blend(g, g->mask, indices, gang_splat(g, safe));
+    }
+    Val array = lanes_spill(g, indices), structs[16];
+    for (unsigned f = 0; f < group->count; f++)
+        group->values[f] = gang_new_vec(g);
+    for (unsigned c = 0; c < g->chunks; c++) {
+        for (unsigned i = 0; i < g->lanes; i++) {
+            Val index = lanes_get(g, array, LLVMTypeOf(indexed.index), ir_int(u->i32, c * g->lanes + i));
+            LLVMSetVolatile(index, true); /* Else LLVM extracts it from the vector, which is slower. */
+            Val whole = ir_load(u, LLVMVectorType(group->type, elements), indexed_pointer(u, &indexed, index, lowest));
+            structs[i] = vector_shuffle(u, plain(group, whole), widening, padded);
+        }
+        Val all = vector_concat(u, structs, g->lanes);
+        for (unsigned f = 0; f < group->count; f++) {
+            for (unsigned i = 0; i < g->lanes; i++)
+                columns[i] = (int)((int64_t)i * padded + (group->offsets[f] - lowest) / group->size);
+            group->values[f][c] = vector_shuffle(u, all, columns, g->lanes);
+        }
+    }
+    return true;
+}
+
 static void move_anywhere(Group *group)
 {
+    if (load_structs(group))
+        return;
     Gang *g = group->g;
     Unit *u = g->u;
     bool native = group->size >= 4 && (group->stores ? u->target->avx512 : u->target->gathers);
@@ -373,6 +420,20 @@ static void move_anywhere(Group *group)
 }
 
 /* ---- Choosing ---- */
+
+/* Whether a 32-bit index can take the steps of a part without wrapping; NULL if it takes none. */
+static Val stays_in_range(Gang *g, Val first, const int64_t *steps, unsigned count, bool is_signed)
+{
+    int64_t lowest = 0, highest = 0;
+    for (unsigned i = 0; i < count; i++) {
+        lowest = MIN(lowest, steps[i]);
+        highest = MAX(highest, steps[i]);
+    }
+    Unit *u = g->u;
+    int64_t least = is_signed ? INT32_MIN : 0, most = is_signed ? INT32_MAX : (int64_t)UINT32_MAX;
+    return gang_both(g, lowest ? ir_compare_int(u, is_signed ? LLVMIntSGE : LLVMIntUGE, first, least - lowest) : NULL,
+                     highest ? ir_compare_int(u, is_signed ? LLVMIntSLE : LLVMIntULE, first, most - highest) : NULL);
+}
 
 /* Compares the lanes' indices with the likely shape. Returns NULL if no test could pass. */
 static Val test_likely_shape(const Group *group, unsigned span, Val *parts)
@@ -401,8 +462,8 @@ static Val test_likely_shape(const Group *group, unsigned span, Val *parts)
         first = LLVMBuildFreeze(u->b, first, "");
         firsts[lane / count] = arithmetic_splat(u, first, count);
         parts[lane / span] = indexed_pointer(u, &indexed, first, 0);
-        if (type == u->i32 && group->space != SPACE_SHARED)
-            guard = gang_both(g, guard, emit_fits(g, first, steps + lane, span, indexed.is_signed));
+        if (type == u->i32 && group->space != SPACE_SHARED && (g->mask || g->shapes->huge_objects))
+            guard = gang_both(g, guard, stays_in_range(g, first, steps + lane, span, indexed.is_signed));
     }
     for (unsigned c = 0, lane = 0; c < g->chunks; c++, lane += g->lanes) {
         Val expected = ir_binary(u, LLVMAdd, vector_concat(u, firsts + lane / count, g->lanes / count),
@@ -412,7 +473,7 @@ static Val test_likely_shape(const Group *group, unsigned span, Val *parts)
     return gang_both(g, guard, LLVMBuildNot(u->b, mask_any(g, mask_and(g, g->mask, differs)), ""));
 }
 
-static void move_if(Group *group, Val test, const Val *parts, unsigned span, Vec mask, bool seldom_fails)
+static void move_if(Group *group, Val test, const Val *parts, unsigned span, Vec mask)
 {
     Gang *g = group->g;
     Unit *u = g->u;
@@ -424,7 +485,7 @@ static void move_if(Group *group, Val test, const Val *parts, unsigned span, Vec
     LLVMBuildBr(u->b, after);
 
     ir_at_end(u, slow);
-    (seldom_fails ? move_by_lane : move_anywhere)(group);
+    move_anywhere(group);
     slow = LLVMGetInsertBlock(u->b);
     ir_jump_into(u, after);
     for (unsigned f = 0; f < group->count && !group->stores; f++)
@@ -449,15 +510,12 @@ static void move(Group *group)
         move_anywhere(group);
         return;
     }
-    if (!likely) {
-        test = gang_guard(g, group->address);
-        for (unsigned lane = 0; lane < g->width; lane += span)
-            parts[lane / span] = part_pointer(group, gang_lane(g, group->address, lane));
-    }
+    for (unsigned lane = 0; lane < g->width && !likely; lane += span)
+        parts[lane / span] = part_pointer(group, gang_part_address(g, group->address, lane));
     if (g->mask && !maskable)
         test = gang_both(g, test, mask_all(g, g->mask));
     if (test)
-        move_if(group, test, parts, span, maskable ? g->mask : NULL, !likely && (maskable || !g->mask));
+        move_if(group, test, parts, span, maskable ? g->mask : NULL);
     else
         move_by_pattern(group, parts, span, g->mask);
 }

@@ -157,37 +157,66 @@ static Vec divide_wide(Gang *g, Val inst)
     return lanes_reload(g, array, u->i64);
 }
 
-Val emit_fits(Gang *g, Val first, const int64_t *steps, unsigned count, bool is_signed)
+/* Whether an ordered comparison comes out a given way in all lanes, judged at the ends of each part. */
+static Val comparison_is_certain(Gang *g, Val compare, bool value)
 {
-    int64_t lowest = 0, highest = 0;
-    for (unsigned i = 0; i < count; i++) {
-        lowest = MIN(lowest, steps[i]);
-        highest = MAX(highest, steps[i]);
-    }
     Unit *u = g->u;
-    Val above = NULL, below = NULL;
-    if (lowest)
-        above = ir_compare_int(u, is_signed ? LLVMIntSGE : LLVMIntUGE, first, (is_signed ? INT32_MIN : 0) - lowest);
-    if (highest)
-        below = ir_compare_int(u, is_signed ? LLVMIntSLE : LLVMIntULE, first,
-                               (is_signed ? INT32_MAX : (int64_t)UINT32_MAX) - highest);
-    return gang_both(g, above, below);
+    LLVMIntPredicate how = LLVMGetICmpPredicate(compare);
+    Val sides[] = {ir_operand(compare, 0), ir_operand(compare, 1)}, certain = NULL;
+    Shape shapes[] = {gang_shape(g, sides[0]), gang_shape(g, sides[1])};
+    unsigned span = MIN(shapes[0].span, shapes[1].span), bits = shapes[0].bits;
+    if (span < g->lanes || span == 1 || shapes[0].grade != GRADE_EXACT || shapes[1].grade != GRADE_EXACT)
+        return NULL;
+    unsigned moving = shape_flat_span(g->shapes, shapes[0]) >= span;
+    bool is_signed = how >= LLVMIntSGT, flat = shape_flat_span(g->shapes, shapes[moving]) >= span;
+    if (shape_flat_span(g->shapes, shapes[!moving]) < span || (!flat && how <= LLVMIntNE))
+        return NULL;
+
+    for (unsigned first = 0; first < g->width; first += span) {
+        int64_t highest = 0;
+        for (unsigned i = 0; i < span; i++) {
+            int64_t step = shape_step(shapes[moving], first + i, span);
+            if (step < 0)
+                return NULL;
+            highest = MAX(highest, step);
+        }
+        Val ends[2][2];
+        ends[0][!moving] = ends[1][!moving] = gang_lane(g, sides[!moving], first);
+        ends[0][moving] = gang_lane(g, sides[moving], first);
+        ends[1][moving] = ir_add_int(u, ends[0][moving], highest);
+
+        /* Without a wrap-around between the ends, the one nearer to the limit decides. */
+        bool greater = how == LLVMIntUGT || how == LLVMIntUGE || how == LLVMIntSGT || how == LLVMIntSGE;
+        unsigned nearer = (greater != moving) != value;
+        certain = gang_both(g, certain,
+                            ir_binary_int(u, LLVMXor, ir_compare(u, how, ends[nearer][0], ends[nearer][1]), !value));
+        uint64_t low = low_bits(MIN(shapes[moving].known, bits - 1));
+        if (((uint64_t)shapes[moving].offsets[first] & low) + (uint64_t)highest > low)
+            certain = gang_both(g, certain,
+                                ir_compare(u, is_signed ? LLVMIntSLE : LLVMIntULE, ends[0][moving], ends[1][moving]));
+    }
+    return certain;
 }
 
-static Val guard_of(Gang *g, Val inst)
+Val emit_is_certain(Gang *g, Val condition, bool value)
 {
-    Val guard = NULL, narrow = ir_operand(inst, 0);
-    for (unsigned i = 0; i < ir_operand_count(inst); i++)
-        guard = gang_both(g, guard, gang_guard(g, ir_operand(inst, i)));
-    Shape shape = gang_shape(g, narrow);
-    for (unsigned first = 0; LLVMIsACastInst(inst) && shape.bits == 32 && first < g->width; first += shape.span) {
-        int64_t steps[MAX_GANG];
-        for (unsigned i = 0; i < shape.span; i++)
-            steps[i] = shape_step(shape, first + i, shape.span);
-        guard = gang_both(g, guard,
-                          emit_fits(g, gang_lane(g, narrow, first), steps, shape.span, ir_opcode(inst) == LLVMSExt));
-    }
-    return guard ? guard : ir_int(g->u->i1, true);
+    if (shape_is_uniform(gang_shape(g, condition)))
+        return ir_binary_int(g->u, LLVMXor, gang_lane(g, condition, 0), !value);
+    LLVMOpcode op = ir_opcode(condition);
+    if (op == LLVMICmp)
+        return comparison_is_certain(g, condition, value);
+    if (op == LLVMXor && LLVMIsConstant(ir_operand(condition, 1)))
+        return emit_is_certain(g, ir_operand(condition, 0), value == LLVMIsNull(ir_operand(condition, 1)));
+    unsigned second = 1;
+    if (op == LLVMSelect && ir_is_constant(ir_operand(condition, 2), 0))
+        op = LLVMAnd;
+    else if (op == LLVMSelect && ir_is_constant(ir_operand(condition, 1), -1))
+        op = LLVMOr, second = 2;
+    if (op != LLVMAnd && op != LLVMOr)
+        return NULL;
+    Val a = emit_is_certain(g, ir_operand(condition, 0), value);
+    Val b = a ? emit_is_certain(g, ir_operand(condition, second), value) : NULL;
+    return b ? ir_binary(g->u, (op == LLVMAnd) == value ? LLVMAnd : LLVMOr, a, b) : NULL;
 }
 
 static Val operation_on_part(Gang *g, Val inst, unsigned lane)
@@ -225,8 +254,7 @@ void emit_operation(Gang *g, Val inst)
     for (unsigned lane = 0; lane < g->width; lane += shape.span)
         wide->parts[lane / shape.span] =
             ir_marker(inst) == MARKER_POSITION ? g->position : operation_on_part(g, inst, lane);
-    if (shape.grade == GRADE_GUARDED)
-        wide->guard = guard_of(g, inst);
-    else if (shape.span < g->lanes) /* Cheaper than putting small parts together. LLVM drops the form that is unused. */
+    if (shape.grade == GRADE_EXACT &&
+        shape.span < g->lanes) /* Cheaper than putting small parts together. LLVM drops the form that is unused. */
         wide->chunks = emit_vector_operation(g, inst);
 }

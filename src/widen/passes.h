@@ -7,13 +7,14 @@ typedef struct {
     uint32_t ntid[3];
     uint32_t row_pitch, positions;
     bool warps_matter; /* Its threads can tell which warp they are in, so a gang must be one. */
+    bool huge_objects;
 } Layout;
 
 /* ---- specialize.c ---- */
 
 /* Chooses the layout for a block shape, and rewrites the thread's coordinates as functions of its position. Padding
  * returns at once. */
-Layout specialize_for_block(Unit *u, Val kernel, const uint32_t ntid[3]);
+Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *block);
 
 /* ---- canonical.c ---- */
 

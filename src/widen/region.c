@@ -80,7 +80,7 @@ static bool analyse_stop(Regions *r, const Region *region, const CfgBlock *block
     Shape *left = arena_copy(&r->u->arena, region->slots, r->cut->slots.count * sizeof *left);
     for_each_inst (inst, block->bb)
         if (ir_opcode(inst) == LLVMStore && slot_of(r, inst))
-            left[slot_of(r, inst)->index] = shape_unguarded(r->shapes, shape_of(r->shapes, ir_operand(inst, 0)));
+            left[slot_of(r, inst)->index] = shape_stored(r->shapes, shape_of(r->shapes, ir_operand(inst, 0)));
 
     bool partial = next->partial || region->partial || flow_level(flow_node(region->flow, block)) > LEVEL_BLOCK;
     bool changed = !next->reached || partial != next->partial;
@@ -130,7 +130,7 @@ static void find_register_slots(Regions *r)
 
 void regions_analyse(Regions *r, unsigned width)
 {
-    r->shapes = shapes_create(r->u, width);
+    r->shapes = shapes_create(r->u, width, r->layout->huge_objects);
     r->can_park = false;
     for_each (at, &r->all) {
         Region *region = *at;
@@ -224,9 +224,10 @@ void regions_erase(Regions *r)
         LLVMDeleteFunction((*region)->function);
 }
 
-const char *regions_build(Regions *r, Unit *u, const Cut *cut, uint32_t threads, unsigned width)
+const char *regions_build(Regions *r, Unit *u, const Cut *cut, const Layout *layout, unsigned width)
 {
-    *r = (Regions){.u = u, .cut = cut};
+    *r = (Regions){.u = u, .cut = cut, .layout = layout};
+    uint32_t threads = layout->ntid[0] * layout->ntid[1] * layout->ntid[2];
     r->rules = NEW_ARRAY(&u->arena, PointRule, cut->points.count);
     r->by_point = NEW_ARRAY(&u->arena, Region *, cut->points.count);
     for_each (point, &cut->points)

@@ -2,6 +2,7 @@
  * without stopping. */
 #pragma once
 #include "widen/cut.h"
+#include "widen/passes.h"
 #include "widen/shape.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     Unit *u;
     const Cut *cut;
+    const Layout *layout;
     PointRule *rules;
     Region **by_point; /* NULL where none starts. */
     ARRAY(Region *) all;
@@ -25,7 +27,7 @@ typedef struct {
 } Regions;
 
 /* Builds and analyses the regions for gangs of a width. Returns NULL, or the reason why there can be no vector form. */
-const char *regions_build(Regions *regions, Unit *u, const Cut *cut, uint32_t threads, unsigned width);
+const char *regions_build(Regions *regions, Unit *u, const Cut *cut, const Layout *layout, unsigned width);
 
 /* Analyses them again, for another width. Warps must not matter. */
 void regions_analyse(Regions *regions, unsigned width);
@@ -43,5 +45,5 @@ bool meeting_add_tests(Regions *regions, const Region *region);
 
 /* ---- width.c ---- */
 
-/* The best width that divides `positions`, given regions that were analysed for some width above 1. */
-unsigned width_choose(const Regions *regions, uint32_t positions, const char **reason);
+/* The best width that divides the number of positions, given regions that were analysed for some width above 1. */
+unsigned width_choose(const Regions *regions, const char **reason);

@@ -51,6 +51,17 @@ static const int64_t *intern(Shapes *s, const uint64_t *offsets)
     return found;
 }
 
+/* The distance between the lowest and the highest value in a part. */
+static uint64_t extent(const Shapes *s, Shape shape)
+{
+    int64_t lowest = 0, highest = 0;
+    for (unsigned lane = 0; lane < s->width; lane++) {
+        lowest = MIN(lowest, shape_step(shape, lane, shape.span));
+        highest = MAX(highest, shape_step(shape, lane, shape.span));
+    }
+    return (uint64_t)highest - (uint64_t)lowest;
+}
+
 static Shape finish(Shapes *s, Draft *d)
 {
     d->known = d->grade == GRADE_LIKELY ? 0 : MIN(d->known, d->bits);
@@ -66,7 +77,11 @@ static Shape finish(Shapes *s, Draft *d)
 
     bool uniform = d->grade == GRADE_EXACT && agreeing_span(s, d->offsets, d->span, 0, d->bits) == s->width;
     Level level = uniform ? MIN(d->level, LEVEL_GANG) : LEVEL_LANE;
-    return (Shape){(uint16_t)d->span, (uint8_t)d->bits, (uint8_t)d->known, d->grade, level, intern(s, d->offsets)};
+    Shape shape = {(uint16_t)d->span, (uint8_t)d->bits, (uint8_t)d->known, d->grade, level, intern(s, d->offsets)};
+    if (shape.grade != GRADE_MODULAR || extent(s, shape) < NEAR_ADDRESSES)
+        return shape;
+    d->grade = GRADE_LIKELY;
+    return finish(s, d);
 }
 
 /* Equal within parts, and a multiple of 2^zeros. */
@@ -76,10 +91,10 @@ static Shape flat(Shapes *s, unsigned bits, unsigned span, Grade grade, Level le
     return finish(s, &d);
 }
 
-Shapes *shapes_create(Unit *u, unsigned width)
+Shapes *shapes_create(Unit *u, unsigned width, bool huge_objects)
 {
     Shapes *s = NEW(&u->arena, Shapes);
-    *s = (Shapes){.u = u, .width = width};
+    *s = (Shapes){.u = u, .width = width, .huge_objects = huge_objects};
     s->zeros = intern(s, (uint64_t[MAX_GANG]){0});
     return s;
 }
@@ -137,17 +152,6 @@ Val shape_constant(const Shapes *s, Shape shape, unsigned first, unsigned count)
     return LLVMConstVector(elements, count);
 }
 
-/* The distance between the lowest and the highest value in a part. */
-static uint64_t extent(const Shapes *s, Shape shape)
-{
-    int64_t lowest = 0, highest = 0;
-    for (unsigned lane = 0; lane < s->width; lane++) {
-        lowest = MIN(lowest, shape_step(shape, lane, shape.span));
-        highest = MAX(highest, shape_step(shape, lane, shape.span));
-    }
-    return (uint64_t)highest - (uint64_t)lowest;
-}
-
 static unsigned low_zeros(const Shapes *s, Shape shape)
 {
     unsigned zeros = shape.known;
@@ -163,7 +167,7 @@ static Shape likely(Shapes *s, Shape shape)
     return finish(s, &d);
 }
 
-Shape shape_unguarded(Shapes *s, Shape shape) { return shape.grade == GRADE_GUARDED ? likely(s, shape) : shape; }
+Shape shape_stored(Shapes *s, Shape shape) { return shape.grade == GRADE_MODULAR ? likely(s, shape) : shape; }
 
 /* a + sign * b */
 static Draft combine(const Shapes *s, Shape a, Shape b, uint64_t sign)
@@ -317,12 +321,12 @@ static Shape infer_resize(Shapes *s, Val inst)
     unsigned bits = tracked_bits(LLVMTypeOf(inst));
     Draft d = draft_of(s, a);
     if (bits <= a.bits) {
-        d.grade = a.grade == GRADE_GUARDED && bits <= 32 ? GRADE_EXACT : a.grade;
+        d.grade = a.grade == GRADE_MODULAR && bits <= 32 ? GRADE_EXACT : a.grade;
     } else if (a.grade == GRADE_EXACT && low_part(s, a, a.known).span == a.span) {
         d = low_part(s, a, a.known);
     } else {
         /* The lanes of a part may lie on both sides of the place where the narrow value wraps. */
-        d.grade = a.grade == GRADE_EXACT && a.bits == 32 ? GRADE_GUARDED : GRADE_LIKELY;
+        d.grade = a.grade == GRADE_EXACT && a.bits == 32 && !s->huge_objects ? GRADE_MODULAR : GRADE_LIKELY;
         d.span = extent(s, a) >> (a.bits - 1) > 0 ? 1 : a.span;
         for (unsigned lane = 0; lane < s->width; lane++)
             d.offsets[lane] = (uint64_t)a.offsets[lane & -a.span] + (uint64_t)shape_step(a, lane, a.span);
@@ -365,6 +369,18 @@ static bool fold(Shapes *s, Val inst, Shape *result)
     return true;
 }
 
+/* Comparing with a multiple of 2^k ignores the k lowest bits. */
+static Shape infer_comparison(Shapes *s, Val inst)
+{
+    Shape a = shape_of(s, ir_operand(inst, 0)), b = shape_of(s, ir_operand(inst, 1));
+    LLVMIntPredicate how = LLVMGetICmpPredicate(inst);
+    if (how == LLVMIntEQ || how == LLVMIntNE || a.grade != GRADE_EXACT || !shape_is_uniform(b) || shape_is_uniform(a))
+        return any_function(s, inst, 0);
+    bool inclusive = how == LLVMIntULE || how == LLVMIntSLE || how == LLVMIntUGT || how == LLVMIntSGT;
+    unsigned ignored = MIN(MIN(a.known, b.known), trailing_zeros((uint64_t)b.offsets[0] + inclusive));
+    return flat(s, 1, low_part(s, a, MIN(ignored, a.bits - 1u)).span, GRADE_EXACT, LEVEL_GANG, 0);
+}
+
 static Shape infer_choice(Shapes *s, Val inst, unsigned first, Level level)
 {
     Shape exact = any_function(s, inst, 0);
@@ -383,6 +399,8 @@ static Shape infer_pure(Shapes *s, Val inst)
         return infer_binary(s, inst);
     if (LLVMIsACastInst(inst) && shape_of(s, ir_operand(inst, 0)).bits)
         return infer_resize(s, inst);
+    if (ir_opcode(inst) == LLVMICmp)
+        return infer_comparison(s, inst);
     if (ir_opcode(inst) == LLVMSelect)
         return infer_choice(s, inst, 1, shape_of(s, ir_operand(inst, 0)).level);
     if (ir_calls(inst, "smin") || ir_calls(inst, "smax") || ir_calls(inst, "umin") || ir_calls(inst, "umax"))

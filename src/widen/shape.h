@@ -4,8 +4,10 @@
 
 typedef enum {
     GRADE_EXACT,
-    GRADE_GUARDED, /* Holds unless a 32-bit value wrapped inside a part before it was extended: a scalar test tells. */
-    GRADE_LIKELY,  /* A guess, as for a clamped index: only comparing the lanes tells. */
+    /* A 32-bit value may have wrapped inside a part before it was extended, which puts lanes off by multiples of 2^32.
+     * For an address that is as good as exact, given one active lane's: no object is large enough to hold both. */
+    GRADE_MODULAR,
+    GRADE_LIKELY, /* A guess, as for a clamped index: only comparing the lanes tells. */
 } Grade;
 
 /* A gang is divided into parts of `span` lanes. Within a part, the lanes' values differ as their offsets do, so one
@@ -26,11 +28,12 @@ typedef struct {
 typedef struct {
     Unit *u;
     unsigned width;
+    bool huge_objects; /* Some object is that large after all. */
     Map offsets, by_value;
     const int64_t *zeros;
 } Shapes;
 
-Shapes *shapes_create(Unit *u, unsigned width);
+Shapes *shapes_create(Unit *u, unsigned width, bool huge_objects);
 
 Shape shape_of(Shapes *shapes, Val value);
 void shape_record(Shapes *shapes, Val value, Shape shape);
@@ -44,8 +47,8 @@ Shape shape_infer(Shapes *shapes, Val inst);
 /* The shape of a value that is either one. `level` says who agrees on which. */
 Shape shape_join(Shapes *shapes, Shape a, Shape b, Level level);
 
-/* What is left of a shape once its guard is lost. */
-Shape shape_unguarded(Shapes *shapes, Shape shape);
+/* What is left of a shape once the value has been through memory. */
+Shape shape_stored(Shapes *shapes, Shape shape);
 
 bool shape_equal(Shape a, Shape b);
 

@@ -88,9 +88,10 @@ static void add_prologue(Unit *u, const Layout *layout, Val kernel)
     LLVMBuildRetVoid(u->b);
 }
 
-Layout specialize_for_block(Unit *u, Val kernel, const uint32_t ntid[3])
+Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *shape)
 {
-    Layout layout = choose_layout(u, kernel, ntid);
+    Layout layout = choose_layout(u, kernel, shape->ntid);
+    layout.huge_objects = shape->huge_objects;
     for_each_function (function, u->module)
         for_each_block (block, function)
             for_each_inst (inst, block)

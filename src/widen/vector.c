@@ -147,19 +147,19 @@ static Val emit_phases(const Regions *regions, uint32_t positions)
 
 VectorForm vector_form(Unit *u, const Cut *cut, const Layout *layout)
 {
-    uint32_t threads = layout->ntid[0] * layout->ntid[1] * layout->ntid[2], lanes = u->target->lanes;
+    uint32_t lanes = u->target->lanes;
     VectorForm form = {.width = layout->warps_matter ? WARP_SIZE
                                 : layout->positions % lanes
                                     ? 1
                                     : MAX(lanes, MIN(WARP_SIZE, layout->positions & -layout->positions))};
     Regions regions;
-    const char *obstacle = regions_build(&regions, u, cut, threads, form.width);
+    const char *obstacle = regions_build(&regions, u, cut, layout, form.width);
     if (obstacle) {
         form.note = obstacle;
     } else {
         form.note = layout->warps_matter ? "warps matter" : "the block is tiny";
         if (!layout->warps_matter && form.width > 1)
-            form.width = width_choose(&regions, layout->positions, &form.note);
+            form.width = width_choose(&regions, &form.note);
         if (form.width != regions.shapes->width)
             regions_analyse(&regions, form.width);
         form.can_park = regions.can_park;

@@ -14,19 +14,19 @@
     "sroa,early-cse,simplifycfg," COMBINE ",jump-threading,simplifycfg,loop-mssa(licm),loop(loop-unroll-full)," \
     "early-cse<memssa>," COMBINE ",simplifycfg,adce"
 
-static Layout prepare(Unit *u, Val kernel, const uint32_t *ntid)
+static Layout prepare(Unit *u, Val kernel, const BlockShape *shape)
 {
     Layout layout = {.positions = MAX_BLOCK_THREADS};
     ir_run_passes(u, "always-inline,globaldce,function(sroa," SIMPLIFY ")", NULL, 0);
-    if (ntid) {
-        layout = specialize_for_block(u, kernel, ntid);
+    if (shape) {
+        layout = specialize_for_block(u, kernel, shape);
         ir_run_passes(u, "scalarizer<load-store>," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
     }
     canonicalize(u, kernel);
     /* fix-irreducible goes wrong on a block that branches to two entries of a cycle, unless those edges are split. */
     ir_run_passes(u, "lower-switch,break-crit-edges,fix-irreducible,loop-simplify", VALS(kernel));
     add_implicit_waits(u, kernel);
-    if (ntid) {
+    if (shape) {
         narrow_offsets(u, kernel);
         ir_run_passes(u, "instsimplify,early-cse,adce,loop-simplify", VALS(kernel));
         recover_sums(u, kernel, layout.positions);
@@ -35,8 +35,8 @@ static Layout prepare(Unit *u, Val kernel, const uint32_t *ntid)
     }
     for_each_function (function, u->module)
         if (!LLVMIsDeclaration(function))
-            test_alignment(u, function, ntid);
-    place_local_memory(u, ntid && layout.positions >= u->target->lanes);
+            test_alignment(u, function, shape);
+    place_local_memory(u, shape && layout.positions >= u->target->lanes);
     ir_run_passes(u, "instsimplify,early-cse,adce", VALS(kernel));
     return layout;
 }
@@ -85,7 +85,7 @@ static bool calls_out(Val kernel)
     return false;
 }
 
-bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info,
+bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, KernelInfo *info,
                   char note[WIDEN_NOTE_SIZE], Error *error)
 {
     static Unit unit;
@@ -97,16 +97,16 @@ bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *nt
         return error_set(error, ERROR_MEMORY, "out of memory");
 
     Val kernel = LLVMGetNamedFunction(module, THREAD_ENTRY);
-    Layout layout = prepare(u, kernel, ntid);
-    Cut *cut = cut_kernel(u, kernel, ntid);
+    Layout layout = prepare(u, kernel, shape);
+    Cut *cut = cut_kernel(u, kernel, shape);
     VectorForm vector = {.note = "it serves every block shape"};
-    if (ntid)
+    if (shape)
         vector = vector_form(u, cut, &layout);
     Val run_thread = !vector.function || vector.can_park ? piece_for_thread(u, cut) : NULL;
 
     info->frame_size = cut->frame_size;
     info->row_pitch = layout.row_pitch;
-    info->positions = ntid ? layout.positions : 0;
+    info->positions = shape ? layout.positions : 0;
     info->waits = cut->points.count > 1;
     info->reads_threads = run_thread || calls_out(kernel);
     if (vector.function)

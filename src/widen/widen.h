@@ -1,5 +1,6 @@
 /* One thread's IR to code for a whole block. docs/architecture.md tells how. */
 #pragma once
+#include "abi/compile.h"
 #include "abi/launch.h"
 #include "base/diag.h"
 
@@ -22,7 +23,7 @@ typedef struct {
 } Target;
 
 /* Replaces THREAD_ENTRY (abi/markers.h) with the functions RUN_BLOCK_SYMBOL, RUN_THREAD_SYMBOL or both, ready for code
- * generation. `ntid` is the block's shape, or NULL for the thread form alone. Fills in the fields of `info` that
+ * generation. `shape` is NULL for the thread form alone. Fills in the fields of `info` that
  * describe those functions, and `note`. */
-bool widen_kernel(LLVMModuleRef module, const Target *target, const uint32_t *ntid, KernelInfo *info,
+bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, KernelInfo *info,
                   char note[WIDEN_NOTE_SIZE], Error *error);

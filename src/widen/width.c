@@ -114,7 +114,7 @@ static void survey_block(Survey *s, const Region *region, const CfgBlock *block)
     }
 }
 
-unsigned width_choose(const Regions *regions, uint32_t positions, const char **reason)
+unsigned width_choose(const Regions *regions, const char **reason)
 {
     const Target *target = regions->u->target;
     Survey s = {.regions = regions, .smallest_part = MAX_GANG};
@@ -135,7 +135,7 @@ unsigned width_choose(const Regions *regions, uint32_t positions, const char **r
                            : "the usual";
     for (; chunks > 1; chunks /= 2) {
         unsigned width = chunks * target->lanes;
-        if (positions % width || width > MAX_GANG)
+        if (regions->layout->positions % width || width > MAX_GANG)
             *reason = "the block's size";
         else if (width > MOST_ROWS * s.smallest_part)
             *reason = "the block's rows are short";
