@@ -1,5 +1,6 @@
 #include "cc/clang.h"
 
+#include "base/process.h"
 #include "cc/depend.h"
 #include "cc/recall.h"
 #include "cc/version.h"
@@ -42,9 +43,24 @@ static unsigned language_flag_length(const char *flag)
     return 0;
 }
 
+/* With -ccbin mpicxx, a CUDA source expects the header folders that this wrapper would add. */
+static void add_mpi_folders(Job *job, Args *flags)
+{
+    const char *wrapper = job->options->host_compiler;
+    if (!wrapper || !starts_with(path_base(wrapper), "mpi"))
+        return;
+    Text shown = {0};
+    Args words = {0};
+    process_run(&(Process){.argv = (const char *[]){wrapper, "-show", NULL}, .output = &shown}, NULL);
+    args_split(job->arena, &words, text_keep(job->arena, &shown));
+    for_each (word, &words)
+        args_add(job->arena, flags, starts_with(*word, "-I") ? *word : NULL);
+}
+
 void pass_choose_host_flags(Job *job, Pass *pass)
 {
     const Args *flags = &job->options->host_flags;
+    add_mpi_folders(job, &pass->host_flags);
     unsigned left = 0;
     for_each (flag, flags) {
         left = left > 1 ? left - 1 : language_flag_length(*flag);
@@ -120,7 +136,6 @@ static void add_cuda_macros(Job *job, Args *command)
              options->fast_math ? "-D__USE_FAST_MATH__" : NULL);
 }
 
-/* The host's pass only says which side it is for; the device's also finds the host's types through it. */
 static void add_side(Job *job, const Pass *pass, Args *command)
 {
     args_add(job->arena, command, pass->is_host ? "--cuda-host-only" : "--cuda-device-only",

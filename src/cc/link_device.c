@@ -108,9 +108,7 @@ static bool find_parts(Job *job, const InputList *inputs, Parts *found)
 }
 
 /* Host code may use any kernel or variable of an archive, and we cannot see which members the host's linker will take.
- * So all are linked. If that fails, those without kernels are linked only on demand, and at last so are all. */
-typedef enum { TAKE_ALL, TAKE_KERNELS, TAKE_NEEDED, POLICIES } ArchivePolicy;
-
+ * So all are linked, and if that fails, those without kernels only on demand. */
 static bool link_for(Job *job, const Parts *found, Arch arch, const char **linked)
 {
     PtxLinkInput *inputs = NEW_ARRAY(job->arena, PtxLinkInput, found->parts.count);
@@ -124,11 +122,9 @@ static bool link_for(Job *job, const Parts *found, Arch arch, const char **linke
         if (!ok)
             return job_fail(job, "%s: %s", part->file, error.message);
     }
-    for (ArchivePolicy policy = TAKE_ALL; policy < POLICIES; policy++) {
-        for (uint32_t i = 0; i < found->parts.count; i++)
-            inputs[i].is_library =
-                found->parts.items[i].is_in_archive &&
-                (policy == TAKE_NEEDED || (policy == TAKE_KERNELS && !strstr(inputs[i].text, ".entry")));
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; round && i < found->parts.count; i++)
+            inputs[i].is_library = found->parts.items[i].is_in_archive && !strstr(inputs[i].text, ".entry");
         Text text = {0};
         bool ok = ptx_link(inputs, found->parts.count, LINK_COMPLETE, &text, &error);
         *linked = text_keep(job->arena, &text);

@@ -1,11 +1,13 @@
 #include "cli/program.h"
 
 #include "base/file.h"
+#include "base/toolkit.h"
 #include "cc/driver.h"
 #include "cc/recall.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -97,6 +99,21 @@ static bool build(Job *job, void *context)
     return find_cached(job, key, request->path) || hold_in_memory(job, program, request->path);
 }
 
+/* Many programs ignore CUDA's errors, and would seem to succeed without the device that was asked for. The driver says
+ * what is wrong. */
+static bool has_wanted_device(void)
+{
+    const char *wish = getenv("HEDDLE_DEVICE");
+    if (!wish || !*wish || equal(wish, "auto") || equal(wish, "cpu"))
+        return true;
+    Text path = {0};
+    text_format(&path, "%s/lib64/libcuda.so.1", toolkit_root());
+    void *driver = dlopen(text_string(&path), RTLD_NOW);
+    text_free(&path);
+    int (*init)(unsigned) = driver ? dlsym(driver, "cuInit") : NULL;
+    return !init || init(0) == 0;
+}
+
 int program_prepare(int argc, char **argv, Program *program)
 {
     *program = (Program){.argv = argv + (argc && equal(argv[0], "--"))};
@@ -104,6 +121,8 @@ int program_prepare(int argc, char **argv, Program *program)
         diag_say("error: name a .cu file or a program to run");
         return EXIT_USAGE;
     }
+    if (!has_wanted_device())
+        return EXIT_FAILURE;
     if (program->argv != argv || (*argv[0] != '-' && !equal(path_extension(argv[0]), ".cu"))) {
         text_format(&program->path, "%s", program->argv[0]);
         return EXIT_SUCCESS;

@@ -22,6 +22,9 @@ class Usage(Case):
         self.refuse_in_one_line("absent.cu: No such file", HEDDLE, "run", "absent.cu")
         self.refuse_in_one_line("./absent: No such file", HEDDLE, "run", "./absent")
         self.refuse_in_one_line("go after --", HEDDLE, "run", "a.cu", "100")
+        self.refuse_in_one_line(
+            "HEDDLE_DEVICE is gpu", HEDDLE, "run", "a.cu", HEDDLE_DEVICE="gpu", CUDA_VISIBLE_DEVICES=""
+        )
         self.refuse_in_one_line("no input files", NVCC)
         self.refuse_in_one_line("unknown option '--frob'", NVCC, "--frob", "a.cu")
         self.refuse_in_one_line("would overwrite", NVCC, "a.cu", "-o", "./a.cu")

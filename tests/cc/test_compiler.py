@@ -40,6 +40,20 @@ class Flags(Case):
         self.assertIn("cudaStreamSynchronize_ptsz", self.succeed("nm", "a.o"))
         self.assertIn("-fno-such-flag", self.refuse(NVCC, "-c", "a.cu", "-Xcompiler=-fno-such-flag"))
 
+    def test_headers_of_an_mpi_wrapper(self):
+        self.write("mpi/mpi.h", "#define RANKS 2")
+        self.write("mpicxx", "#!/bin/sh\necho g++ -Impi -lmpi").chmod(0o755)
+        self.write("a.cu", "#include <mpi.h>\nRANKS ranks")
+        self.assertIn("2 ranks", self.succeed(NVCC, "-ccbin", "./mpicxx", "-E", "a.cu"))
+
+    def test_the_precompiled_header_changes_nothing_and_follows_its_sources(self):
+        self.write("a.cu", "__global__ void k(float *p) { *p = sinf(*p) + MARK; }")
+        self.write("own/limits.h", '#include_next <limits.h>\n#include "mark.h"')
+        for mark in (1, 2):
+            self.write("own/mark.h", f"#define MARK {mark}")
+            command = (NVCC, "-Iown", "-ptx", "a.cu", "-o", "-")
+            self.assertEqual(self.succeed(*command), self.succeed(*command, HEDDLE_CACHE_DIR="/dev/null/cache"))
+
     def test_ptxas(self):
         self.write("a.ptx", self.ptx())
         self.succeed(TOOLKIT / "bin/ptxas", "-v", "--gpu-name=sm_89", "-O", "3", "a.ptx", "-o", "a.cubin")
