@@ -331,8 +331,8 @@ static void formats()
     const std::pair<std::string, Format> small[] = {
         {"uchar4", uchar_4}, {"char2", char_2}, {"ushort", ushort_1}, {"short4", short_4}};
     auto bordered = [](Case &c) {
-        for (int i = 0; i < 4; i++)
-            c.sampler.borderColor[i] = 0.7f * i - 0.6f;
+        const float colour[] = {-0.6f, 0.099999964f, 0.79999995f, 1.4999999f}; // Integer textures take their bits.
+        memcpy(c.sampler.borderColor, colour, sizeof colour);
         c.address(cudaAddressModeBorder);
     };
     for (const auto &format : small) {
