@@ -237,6 +237,7 @@ Value slot_new(Lowering *l, Type type)
 {
     BasicBlock entry = LLVMGetEntryBasicBlock(l->output.function);
     LLVMPositionBuilder(l->slot_builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMSetCurrentDebugLocation2(l->slot_builder, NULL); /* It may still hold one of another function. */
     return LLVMBuildAlloca(l->slot_builder, type, "");
 }
 
