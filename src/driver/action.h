@@ -36,6 +36,9 @@ typedef struct {
     bool cooperative;
 } Launch;
 
+/* What a side of a copy or fill lies in. Pageable memory is what CUDA does not know. */
+typedef enum { IN_DEVICE, IN_MANAGED, IN_PINNED, IN_PAGEABLE } Residence;
+
 typedef struct {
     ActionKind kind;
     Context *context; /* May be NULL if the action needs no device. */
@@ -43,8 +46,7 @@ typedef struct {
         Launch launch;
         struct {
             Transfer transfer;
-            bool from_host, to_host;         /* Memory that the host uses too, pinned or not. */
-            bool from_pageable, to_pageable; /* Memory that CUDA does not know. */
+            Residence source, target;
         };
         struct {
             CUhostFn function;

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     char *start;
     size_t pitch, slice;
-    bool is_host, is_pageable;
+    Residence residence;
+    bool is_read_only;
 } Place;
 
 typedef struct {
@@ -35,7 +36,7 @@ static CUresult place_in_array(const Side *side, Extent extent, Place *place)
                     holds(level->slices, side->z, extent.depth),
                 "the copy runs past the array"));
     *place = (Place){level->texels + side->z * level->slice_pitch + side->y * level->row_pitch + side->x,
-                     level->row_pitch, level->slice_pitch, false, false};
+                     level->row_pitch, level->slice_pitch, IN_DEVICE, false};
     return CUDA_SUCCESS;
 }
 
@@ -69,15 +70,14 @@ static CUresult place_in_memory(const Side *side, Extent extent, Place *place)
     if (side->type != CU_MEMORYTYPE_DEVICE && !memory_is_device(place->start)) {
         /* A range may run on from registered memory into the pageable memory around it. */
         const Region *region = region_at(start);
-        place->is_host = place->is_pageable =
-            !region ||
-            (region->kind == REGION_REGISTERED && !holds(region->size, (size_t)(place->start - region->base), span));
-        if (place->is_pageable)
-            return CUDA_SUCCESS;
+        if (!region ||
+            (region->kind == REGION_REGISTERED && !holds(region->size, (size_t)(place->start - region->base), span)))
+            return ANSWER(&place->residence, IN_PAGEABLE);
     }
     Region *region;
     TRY(region_find_range(start, span, &region));
-    place->is_host = region->kind & (REGION_HOST | REGION_MANAGED);
+    place->residence = region->kind & REGION_HOST ? IN_PINNED : region->kind == REGION_MANAGED ? IN_MANAGED : IN_DEVICE;
+    place->is_read_only = region->kind == REGION_MAPPED && !region->writers;
     return CUDA_SUCCESS;
 }
 
@@ -98,6 +98,12 @@ static CUresult place_side(const Side *side, Extent extent, Place *place)
     ((Side){(copy)->end##MemoryType, ADDRESS_OF(copy, end), (copy)->end##Array, (copy)->end##XInBytes, (copy)->end##Y, \
             (copy)->end##Z, (copy)->end##Pitch, (copy)->end##Height})
 
+static CUresult aim_at(Action *action, const Place *target)
+{
+    action->target = target->residence;
+    return require(!target->is_read_only, "the target is mapped for reading only");
+}
+
 CUresult copy_make(Action *action, const CUDA_MEMCPY3D *copy)
 {
     Extent extent = {copy->WidthInBytes, copy->Height, copy->Depth};
@@ -116,11 +122,8 @@ CUresult copy_make(Action *action, const CUDA_MEMCPY3D *copy)
                                   .to_slice = to.slice,
                                   .from_pitch = from.pitch,
                                   .from_slice = from.slice};
-    action->from_host = from.is_host;
-    action->to_host = to.is_host;
-    action->from_pageable = from.is_pageable;
-    action->to_pageable = to.is_pageable;
-    return CUDA_SUCCESS;
+    action->source = from.residence;
+    return aim_at(action, &to);
 }
 
 CUresult fill_make(Action *action, const CUDA_MEMSET_NODE_PARAMS_v2 *fill)
@@ -144,8 +147,7 @@ CUresult fill_make(Action *action, const CUDA_MEMSET_NODE_PARAMS_v2 *fill)
                                   .depth = 1,
                                   .to_pitch = to.pitch,
                                   .pattern = (fill->value & mask) * (UINT32_MAX / mask)};
-    action->to_host = to.is_host;
-    return CUDA_SUCCESS;
+    return aim_at(action, &to);
 }
 
 /* ---- When a call returns ---- */
@@ -169,14 +171,14 @@ static bool stage(Action *action)
 typedef enum { BLOCKING, ASYNCHRONOUS } Manner;
 
 /* CUDA's rules. A blocking call waits if the host can see either side. An asynchronous one must still be done with
- * pageable memory when it returns. */
+ * pageable memory, and with a copy from host to host, when it returns. */
 static bool must_wait(Action *action, Stream *stream, Manner manner)
 {
     if (manner == BLOCKING)
-        return action->from_host || action->to_host;
-    if (action->to_pageable)
+        return action->source != IN_DEVICE || action->target != IN_DEVICE;
+    if (action->target == IN_PAGEABLE || (action->target == IN_PINNED && action->source >= IN_PINNED))
         return true;
-    return action->from_pageable && (queue_is_idle(stream->queue) || !stage(action));
+    return action->source == IN_PAGEABLE && (queue_is_idle(stream->queue) || !stage(action));
 }
 
 static CUresult submit(const CUgraphNodeParams *description, Manner manner, CUstream handle)

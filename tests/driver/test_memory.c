@@ -106,6 +106,25 @@ static void a_stream_reuses_a_block_whose_free_is_queued(void **state)
     FAILS(INVALID_VALUE, cuMemsetD32(second, 0, 1));
 }
 
+static void a_mapping_for_reading_is_not_written(void **state)
+{
+    enum { SIZE = 2 << 20 };
+    CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                      .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    CUmemGenericAllocationHandle handle;
+    CUdeviceptr views;
+    OK(cuMemCreate(&handle, SIZE, &properties, 0));
+    OK(cuMemAddressReserve(&views, 2 * SIZE, 0, 0, 0));
+    OK(cuMemMap(views, SIZE, 0, handle, 0));
+    OK(cuMemMap(views + SIZE, SIZE, 0, handle, 0));
+    OK(cuMemSetAccess(views, SIZE, &(CUmemAccessDesc){properties.location, CU_MEM_ACCESS_FLAGS_PROT_READ}, 1));
+    OK(cuMemSetAccess(views + SIZE, SIZE, &(CUmemAccessDesc){properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
+                      1));
+    FAILS(INVALID_VALUE, cuMemsetD32(views, 1, 1));
+    OK(cuMemsetD32(views + SIZE, 8, 1));
+    assert_int_equal(read_number(views), 8);
+}
+
 static void mipmaps_halve_down_to_one_texel(void **state)
 {
     CUmipmappedArray mipmap;
@@ -184,6 +203,7 @@ int main(void)
         cmocka_unit_test(a_pageable_source_may_be_reused_at_once),
         cmocka_unit_test(sizes_that_wrap_round_are_refused),
         cmocka_unit_test(a_stream_reuses_a_block_whose_free_is_queued),
+        cmocka_unit_test(a_mapping_for_reading_is_not_written),
         cmocka_unit_test(mipmaps_halve_down_to_one_texel),
         cmocka_unit_test(variables_hold_their_initialisers),
         cmocka_unit_test(devices_share_memory_and_events),
