@@ -137,12 +137,13 @@ CUresult cpu_cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *pointer, u
     return ANSWER(address, to_address(pointer));
 }
 
-/* All such memory is mapped, whether that was asked for or not. */
+/* As on a GPU: all such memory is mapped, and only write-combined memory admits to being portable. */
 CUresult cpu_cuMemHostGetFlags(unsigned *flags, void *pointer)
 {
     Region *region;
     TRY(find_host_memory(pointer, REGION_HOST, &region));
-    return ANSWER(flags, region->flags | CU_MEMHOSTALLOC_DEVICEMAP);
+    unsigned hidden = region->flags & CU_MEMHOSTALLOC_WRITECOMBINED ? 0 : CU_MEMHOSTALLOC_PORTABLE;
+    return ANSWER(flags, (region->flags & ~hidden) | CU_MEMHOSTALLOC_DEVICEMAP);
 }
 
 /* ---- Pointers ---- */
