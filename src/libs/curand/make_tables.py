@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes cuRAND's committed tables. The build does not need it.
 
-    make_tables.py jumps > include/heddle/curand/jumps.h
-    make_tables.py sobol new-joe-kuo-6.21201 > src/libs/curand/joe_kuo.bin
+make_tables.py jumps > include/heddle/curand/jumps.h
+make_tables.py sobol new-joe-kuo-6.21201 > src/libs/curand/joe_kuo.bin
 """
 
 import sys
@@ -57,13 +57,19 @@ def table(comment: str, name: str, rows: list[list[int]]) -> str:
 def jumps() -> str:
     first = recurrence_rows(127 + 64, 2**32 - 209, [-810728, 1403580, 0])
     second = recurrence_rows(127 + 64, 2**32 - 22853, [-1370589, 0, 527612])
-    return "\n".join([
-        "/* Written by make_tables.py. Row k is x^(2^k) modulo a generator's characteristic polynomial. */",
-        "#ifndef HEDDLE_CURAND_JUMPS_H\n#define HEDDLE_CURAND_JUMPS_H\n\nnamespace __heddle_curand\n{",
-        table("Twenty coefficients to a word, lowest first.", "xorshift_polynomials", xorshift_rows(67 + 64)),
-        table("Three coefficients for each recurrence.", "mrg_polynomials", [a + b for a, b in zip(first, second)]),
-        "} // namespace __heddle_curand\n\n#endif",
-    ])
+    return "\n".join(
+        [
+            "/* Written by make_tables.py. Row k is x^(2^k) modulo a generator's characteristic polynomial. */",
+            "#ifndef HEDDLE_CURAND_JUMPS_H\n#define HEDDLE_CURAND_JUMPS_H\n\nnamespace __heddle_curand\n{",
+            table("Twenty coefficients to a word, lowest first.", "xorshift_polynomials", xorshift_rows(67 + 64)),
+            table(
+                "Three coefficients for each recurrence.",
+                "mrg_polynomials",
+                [a + b for a, b in zip(first, second, strict=True)],
+            ),
+            "} // namespace __heddle_curand\n\n#endif",
+        ]
+    )
 
 
 def sobol(path: Path) -> bytes:
