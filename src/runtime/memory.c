@@ -40,9 +40,8 @@ CONTEXT_API(cudaMemGetInfo, (size_t *available, size_t *total),
             cuMemGetInfo(available ?: &(size_t){0}, total ?: &(size_t){0}))
 
 CONTEXT_API(cudaMallocHost, (void **pointer, size_t size), ALLOCATE(pointer, size, cuMemHostAlloc(pointer, size, 0)))
-/* All pinned memory is portable, and cudaHostGetFlags does not report it. */
 CONTEXT_API(cudaHostAlloc, (void **pointer, size_t size, unsigned flags),
-            ALLOCATE(pointer, size, cuMemHostAlloc(pointer, size, flags & ~cudaHostAllocPortable)))
+            ALLOCATE(pointer, size, cuMemHostAlloc(pointer, size, flags)))
 CONTEXT_API(cudaFreeHost, (void *pointer), pointer ? cuMemFreeHost(pointer) : CUDA_SUCCESS)
 CONTEXT_API(cudaHostRegister, (void *pointer, size_t size, unsigned flags), cuMemHostRegister(pointer, size, flags))
 CONTEXT_API(cudaHostUnregister, (void *pointer), cuMemHostUnregister(pointer))
