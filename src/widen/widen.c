@@ -4,10 +4,17 @@
 #include "widen/vector.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 
 /* instcombine runs only after widening: it turns sums into `or` and `xor`, which hides the shapes of addresses. */
 #define SIMPLIFY "instsimplify,early-cse,simplifycfg,adce"
+#if LLVM_VERSION_MAJOR < 20 /* There the parameter is an option of the process. */
+#define SCALARIZE "scalarizer"
+#else
+#define SCALARIZE "scalarizer<load-store>"
+#endif
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define FINISH_THREAD "sroa,early-cse," COMBINE ",simplifycfg,loop-mssa(licm),adce"
 #define FINISH_BLOCK                                                                                            \
@@ -20,7 +27,10 @@ static Layout prepare(Unit *u, Val kernel, const BlockShape *shape)
     ir_run_passes(u, "always-inline,globaldce,function(sroa," SIMPLIFY ")", NULL, 0);
     if (shape) {
         layout = specialize_for_block(u, kernel, shape);
-        ir_run_passes(u, "scalarizer<load-store>," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
+#if LLVM_VERSION_MAJOR < 20
+        LLVMParseCommandLineOptions(2, (const char *[]){"", "-scalarize-load-store"}, NULL);
+#endif
+        ir_run_passes(u, SCALARIZE "," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
     }
     canonicalize(u, kernel);
     /* fix-irreducible goes wrong on a block that branches to two entries of a cycle, unless those edges are split. */
