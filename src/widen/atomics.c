@@ -52,7 +52,7 @@ void emit_atomic(Gang *g, Val atomic)
 {
     Val address = ir_address(g->u, atomic);
     Val identity = ir_opcode(atomic) == LLVMAtomicRMW && g->width > 1 ? identity_of(g, atomic) : NULL;
-    if (!identity || !shape_is_uniform(gang_shape(g, address))) {
+    if (!identity || !gang_is_uniform(g, address)) {
         lanes_run(g, atomic);
         return;
     }

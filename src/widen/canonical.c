@@ -73,6 +73,22 @@ void canonicalize(Unit *u, Val kernel)
         }
 }
 
+static bool is_reducible(const Cfg *cfg)
+{
+    for_each (from, &cfg->blocks)
+        for_each (to, &(*from)->successors)
+            if ((*to)->order <= (*from)->order && !cfg_dominates(*to, *from))
+                return false;
+    return true;
+}
+
+/* fix-irreducible goes wrong on a block that branches to two entries of a cycle, unless those edges are split. */
+void make_reducible(Unit *u, Val function)
+{
+    if (!is_reducible(cfg_build(u, function)))
+        ir_run_passes(u, "lower-switch,break-crit-edges,fix-irreducible", VALS(function));
+}
+
 static Val narrow(Unit *u, Map *narrowed, Val wide);
 
 static Val narrow_phi(Unit *u, Map *narrowed, Val wide)

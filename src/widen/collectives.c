@@ -25,7 +25,7 @@ static void emit_ballot(Gang *g, Val marker)
 {
     Val members = ir_operand(marker, 0),
         votes = mask_bits(g, mask_and(g, g->mask, gang_vector(g, ir_operand(marker, 1))));
-    if (shape_is_uniform(gang_shape(g, marker)))
+    if (gang_is_uniform(g, marker))
         define_scalar(g, marker, ir_binary(g->u, LLVMAnd, gang_lane(g, members, 0), votes));
     else
         gang_define(g, marker)->chunks = and_each(g, members, votes);
@@ -67,7 +67,7 @@ static void emit_shuffle(Gang *g, Val marker)
     Unit *u = g->u;
     Vec values = mask_blend(g, g->mask, gang_vector(g, ir_operand(marker, 1)), gang_splat(g, ir_int(u->i32, 0)));
     Val source = ir_operand(marker, 2), array = NULL;
-    if (shape_is_uniform(gang_shape(g, marker))) {
+    if (gang_is_uniform(g, marker)) {
         Val lane = gang_lane(g, source, 0);
         define_scalar(g, marker,
                       LLVMIsConstant(lane)
@@ -95,7 +95,7 @@ static void emit_warp_call(Gang *g, Val marker)
     Unit *u = g->u;
     Val members = ir_operand(marker, 0), routine = ir_operand(marker, 1), active = mask_bits(g, g->mask);
     Val words = ir_offset(u, gang_frames(g), offsetof(WarpFrames, words));
-    if (shape_is_uniform(gang_shape(g, members))) {
+    if (gang_is_uniform(g, members)) {
         ir_call_pointer(u, u->none, routine, VALS(words, active));
         return;
     }
@@ -113,12 +113,17 @@ static Val can_pass(Gang *g, Val members)
 {
     Unit *u = g->u;
     Val absent = LLVMBuildNot(u->b, ir_binary(u, LLVMOr, ir_read(u, g->tally.gone), mask_bits(g, g->mask)), "");
-    if (shape_is_uniform(gang_shape(g, members)))
+    if (gang_is_uniform(g, members))
         return ir_compare_int(u, LLVMIntEQ, ir_binary(u, LLVMAnd, gang_lane(g, members, 0), absent), 0);
     Vec missing = and_each(g, members, absent);
     for (unsigned c = 0; c < g->chunks; c++)
         missing[c] = ir_compare_int(u, LLVMIntNE, missing[c], 0);
     return LLVMBuildNot(u->b, mask_any(g, mask_and(g, g->mask, missing)), "");
+}
+
+static Val is_multiple(Unit *u, Val count, int64_t of)
+{
+    return ir_compare_int(u, LLVMIntEQ, ir_binary_int(u, LLVMURem, count, of), 0);
 }
 
 static Val keep_polling(Gang *g, bool heavy)
@@ -130,7 +135,10 @@ static Val keep_polling(Gang *g, bool heavy)
     ir_store(u, pollers, tally->pollers);
     ir_store(u, spins, tally->spins);
 
-    Bb after = ir_begin_if(u, ir_compare_int(u, LLVMIntEQ, ir_binary_int(u, LLVMAnd, spins, heavy ? 63 : 3), 0),
+    Val polls = ir_add_int(u, ir_read(u, tally->polls), 1);
+    ir_store(u, polls, tally->polls);
+
+    Bb after = ir_begin_if(u, ir_binary(u, LLVMOr, is_multiple(u, spins, heavy ? 64 : 4), is_multiple(u, polls, 256)),
                            ODDS_UNLIKELY);
     bind_call_service(u, &g->place, offsetof(Services, relax), u->none, VALS(g->place.block, spins));
     ir_end_if(u, after);

@@ -60,7 +60,7 @@ static void read_phi(Gang *g, Val phi)
 }
 
 /* `blend` holds the lanes that take the edge, if others may come by another. If none can, the last edge to write is the
- * one that is taken, so the write needs no condition. */
+ * one that the lanes took. */
 static void write_phi(Gang *g, Val phi, Val value, Vec blend)
 {
     Unit *u = g->u;
@@ -124,29 +124,48 @@ static void expect(Gang *g, const Node *node)
 
 /* ---- Edges ---- */
 
-static void take_edge(Gang *g, const Node *from, unsigned index)
+/* `lanes` take the edge, or a NULL mask's all. */
+static void note_arrival(Gang *g, const Node *from, const Node *to, Vec lanes)
 {
     Unit *u = g->u;
-    const Node *to = from->successors.items[index];
-    bool chooses = from->successors.count == 2 && from->successors.items[!index] != to;
-    Val condition = chooses ? LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block->bb)) : ir_int(u->i1, !index);
-    Vec lanes = gang_vector(g, condition);
-    lanes = mask_and(g, g->mask, index ? mask_not(g, lanes) : lanes);
-
     for_each_phi (phi, to->block->bb)
         write_phi(g, phi, ir_incoming(phi, from->block->bb), to->join == LEVEL_LANE ? lanes : NULL);
-
     if (arrival_at(to) == ARRIVAL_MASK) {
-        Vec earlier = read_vector(g, arrivals(g, to));
-        for (unsigned c = 0; c < g->chunks; c++)
-            earlier[c] = ir_binary(u, LLVMOr, earlier[c], lanes[c]);
-        write_vector(g, arrivals(g, to), earlier);
+        Vec all = gang_splat(g, ir_int(u->i1, true));
+        write_vector(g, arrivals(g, to), mask_blend(g, lanes, all, read_vector(g, arrivals(g, to))));
     } else if (arrival_at(to) == ARRIVAL_FLAG) {
         /* If the lanes part here, they all get to such a node by one way or another. */
-        Val taken = ir_int(u->i1, true);
-        if (shape_is_uniform(gang_shape(g, condition)))
-            taken = ir_binary_int(u, LLVMXor, gang_lane(g, condition, 0), index);
-        ir_store(u, ir_binary(u, LLVMOr, ir_read(u, arrivals(g, to)[0]), taken), arrivals(g, to)[0]);
+        ir_store(u, ir_int(u->i1, true), arrivals(g, to)[0]);
+    }
+}
+
+static void take_edges(Gang *g, const Node *from)
+{
+    Unit *u = g->u;
+    Node *const *to = from->successors.items;
+    if (from->block->successors.count < 2 || to[0] == to[1]) {
+        if (from->block->successors.count)
+            note_arrival(g, from, to[0], g->mask);
+        return;
+    }
+    Val condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block->bb));
+    if (gang_is_uniform(g, condition)) {
+        Bb after = ir_new_block(u), otherwise = ir_begin_if(u, gang_lane(g, condition, 0), ODDS_UNKNOWN);
+        note_arrival(g, from, to[0], g->mask);
+        LLVMBuildBr(u->b, after);
+        ir_at_end(u, otherwise);
+        note_arrival(g, from, to[1], g->mask);
+        ir_jump_into(u, after);
+        return;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        /* Most turns of a loop lose no lane, and need not save what a lane takes with it. */
+        Val none = to[i]->kind == NODE_LEAVE && !g->mask ? emit_is_certain(g, condition, i) : NULL;
+        Bb after = none ? ir_begin_if(u, LLVMBuildNot(u->b, LLVMBuildFreeze(u->b, none, ""), ""), ODDS_UNKNOWN) : NULL;
+        Vec lanes = gang_vector(g, condition);
+        note_arrival(g, from, to[i], mask_and(g, g->mask, i ? mask_not(g, lanes) : lanes));
+        if (after)
+            ir_end_if(u, after);
     }
 }
 
@@ -199,8 +218,7 @@ static void emit_block(Gang *g, const Node *node)
         if (fixed)
             ir_at_end(u, here);
     }
-    for (unsigned i = 0; i < node->block->successors.count; i++)
-        take_edge(g, node, i);
+    take_edges(g, node);
 }
 
 /* ---- Nodes ---- */

@@ -55,8 +55,8 @@ static Val chunk_from_parts(Gang *g, const Wide *wide, Shape shape, unsigned fir
 static Val without_uniform_terms(Gang *g, Val value)
 {
     while (ir_opcode(value) == LLVMAdd) {
-        unsigned term = shape_is_uniform(gang_shape(g, ir_operand(value, 1)));
-        if (!shape_is_uniform(gang_shape(g, ir_operand(value, term))))
+        unsigned term = gang_is_uniform(g, ir_operand(value, 1));
+        if (!gang_is_uniform(g, ir_operand(value, term)))
             break;
         value = ir_operand(value, !term);
     }

@@ -24,7 +24,8 @@ typedef struct {
     Val *slots, *new_slots; /* By index, for those that are kept in registers. */
     Val alive;              /* The gang's lanes that stopped and did not exit. */
     Val gone;               /* Its lanes that matter to no collective any more. */
-    Val spins, pollers;
+    Val spins, pollers;     /* Turns of a polling loop with the same lanes in it. */
+    Val polls;              /* All turns of the block, as the loop may hold a barrier. */
 } Tally;
 
 enum { NEXT_PARK = -1 };
@@ -51,6 +52,7 @@ typedef struct {
 /* ---- gang.c: values and masks ---- */
 
 static inline Shape gang_shape(const Gang *g, Val value) { return shape_of(g->shapes, value); }
+static inline bool gang_is_uniform(const Gang *g, Val value) { return shape_is_uniform(gang_shape(g, value)); }
 static inline Vec gang_new_vec(Gang *g) { return NEW_ARRAY(&g->u->arena, Val, g->chunks); }
 
 /* The type in which a value of the region is kept, and that of a chunk of them. */
@@ -126,7 +128,7 @@ Val lanes_copy_for(Gang *g, Val inst, unsigned lane);
 /* Runs the instruction for each active lane. */
 void lanes_run(Gang *g, Val inst);
 
-/* ---- The instructions: operations.c, memory.c, frame.c, atomics.c, collectives.c ---- */
+/* ---- The instructions: operations.c, memory.c, addresses.c, frame.c, atomics.c, collectives.c ---- */
 
 void emit_operation(Gang *g, Val inst); /* A pure one. */
 Vec emit_vector_operation(Gang *g, Val inst);

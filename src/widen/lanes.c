@@ -164,7 +164,7 @@ void lanes_run(Gang *g, Val inst)
 
     LaneWork work = {inst, NEW_ARRAY(&u->arena, Val, ir_operand_count(inst)), {0}};
     for (unsigned i = 0; i < ir_operand_count(inst); i++)
-        if (!shape_is_uniform(gang_shape(g, lanes_operand(g, inst, i))))
+        if (!gang_is_uniform(g, lanes_operand(g, inst, i)))
             work.arrays[i] = lanes_spill(g, gang_vector(g, lanes_operand(g, inst, i)));
     for (unsigned i = 0; used && i < (has_fields ? LLVMCountStructElementTypes(type) : 1); i++)
         array_push(&u->arena, &work.results, lanes_array(g));

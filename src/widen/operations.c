@@ -89,8 +89,8 @@ static Val operation_on_chunk(Gang *g, Val inst, Val *operands)
     case LLVMAddrSpaceCast: return ir_resize(u, operands[0], gang_chunk(g, LLVMTypeOf(inst)));
     case LLVMSelect: {
         Val condition = ir_operand(inst, 0);
-        return ir_select(u, shape_is_uniform(gang_shape(g, condition)) ? gang_lane(g, condition, 0) : operands[0],
-                         operands[1], operands[2]);
+        return ir_select(u, gang_is_uniform(g, condition) ? gang_lane(g, condition, 0) : operands[0], operands[1],
+                         operands[2]);
     }
     default: break;
     }
@@ -101,8 +101,7 @@ static Val operation_on_chunk(Gang *g, Val inst, Val *operands)
     if (ir_bits(LLVMTypeOf(inst)) > 32)
         return NULL;
     Val divisor = ir_operand(inst, 1);
-    return arithmetic_divide(u, op, operands[0],
-                             shape_is_uniform(gang_shape(g, divisor)) ? gang_lane(g, divisor, 0) : operands[1]);
+    return arithmetic_divide(u, op, operands[0], gang_is_uniform(g, divisor) ? gang_lane(g, divisor, 0) : operands[1]);
 }
 
 Vec emit_vector_operation(Gang *g, Val inst)
@@ -147,7 +146,7 @@ static Vec divide_wide(Gang *g, Val inst)
     ir_at_end(u, fast);
     LLVMOpcode op = ir_opcode(inst) == LLVMUDiv || ir_opcode(inst) == LLVMSDiv ? LLVMUDiv : LLVMURem;
     Ty narrow = gang_chunk(g, u->i32);
-    bool uniform = shape_is_uniform(gang_shape(g, ir_operand(inst, 1)));
+    bool uniform = gang_is_uniform(g, ir_operand(inst, 1));
     for (unsigned c = 0; c < g->chunks; c++) {
         Val divisor = uniform ? ir_resize(u, gang_lane(g, ir_operand(inst, 1), 0), u->i32) : ir_resize(u, b[c], narrow);
         Val result = arithmetic_divide(u, op, ir_resize(u, a[c], narrow), divisor);
@@ -200,7 +199,7 @@ static Val comparison_is_certain(Gang *g, Val compare, bool value)
 
 Val emit_is_certain(Gang *g, Val condition, bool value)
 {
-    if (shape_is_uniform(gang_shape(g, condition)))
+    if (gang_is_uniform(g, condition))
         return ir_binary_int(g->u, LLVMXor, gang_lane(g, condition, 0), !value);
     LLVMOpcode op = ir_opcode(condition);
     if (op == LLVMICmp)
@@ -225,7 +224,7 @@ static Val operation_on_part(Gang *g, Val inst, unsigned lane)
     LLVMOpcode op = ir_opcode(inst);
     if (op == LLVMIntToPtr || op == LLVMPtrToInt)
         return ir_resize(u, gang_lane(g, ir_operand(inst, 0), lane), gang_element(g, LLVMTypeOf(inst)));
-    if (!is_division(op) || LLVMIsConstant(ir_operand(inst, 1)) || !g->mask || shape_is_uniform(gang_shape(g, inst)))
+    if (!is_division(op) || LLVMIsConstant(ir_operand(inst, 1)) || !g->mask || gang_is_uniform(g, inst))
         return lanes_copy_for(g, inst, lane);
 
     /* A part with no active lane has arbitrary operands, which must not trap. */

@@ -22,6 +22,9 @@ Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *block);
  * through instead of leaving loops and regions. */
 void canonicalize(Unit *u, Val kernel);
 
+/* Leaves no cycle that is not a natural loop. */
+void make_reducible(Unit *u, Val function);
+
 /* Computes in 32 bits the shared and local offsets that PTX computes in 64. */
 void narrow_offsets(Unit *u, Val kernel);
 
@@ -51,6 +54,10 @@ void split_inductions(Unit *u, Val kernel);
 /* Adds MARKER_ALIGNED for each access whose alignment is not proved. With `share`, a test serves the accesses that it
  * dominates and moves out of loops, at the price of the address in the fault's report. */
 void test_alignment(Unit *u, Val function, bool share);
+
+/* ---- masks.c: after widening, for a CPU with no mask registers ---- */
+
+void widen_masks(Unit *u, Val function);
 
 /* ---- prefetch.c ---- */
 

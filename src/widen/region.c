@@ -4,10 +4,6 @@
 
 enum { SIZE_LIMIT = 400000 }; /* Instructions in all regions. Barriers under conditions make regions overlap. */
 
-#define NORMALIZE                                                                                               \
-    "sroa,instsimplify,early-cse,simplifycfg,adce,lower-switch,break-crit-edges,fix-irreducible,loop-simplify," \
-    "unify-loop-exits,loop-simplify,lcssa"
-
 const Point *region_stop(const Regions *regions, Val inst)
 {
     if (ir_marker(inst) != MARKER_SUSPEND)
@@ -209,7 +205,10 @@ static const char *build_pieces(Regions *r)
         (*region)->function = piece_from(u, plan, (*region)->start);
         array_push(&u->arena, &functions, (*region)->function);
     }
-    ir_run_passes(u, NORMALIZE, functions.items, functions.count);
+    ir_run_passes(u, "sroa,instsimplify,early-cse,simplifycfg,adce,lower-switch", functions.items, functions.count);
+    for_each (function, &functions)
+        make_reducible(u, *function);
+    ir_run_passes(u, "loop-simplify,unify-loop-exits,loop-simplify,lcssa", functions.items, functions.count);
 
     unsigned size = 0;
     const char *obstacle = NULL;

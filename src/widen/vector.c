@@ -94,7 +94,9 @@ static Tally new_tally(Gang *g)
         .gone = ir_variable(u, g->bits),
         .spins = ir_variable(u, u->i32),
         .pollers = ir_variable(u, g->bits),
+        .polls = ir_variable(u, u->i32),
     };
+    ir_store(u, ir_int(u->i32, 0), tally.polls);
     for_each (slot, &cut->slots)
         if (g->regions->in_register[(*slot)->index]) {
             Ty type = LLVMIntTypeInContext(u->context, 8 * (*slot)->size);

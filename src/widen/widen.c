@@ -33,8 +33,8 @@ static Layout prepare(Unit *u, Val kernel, const BlockShape *shape)
         ir_run_passes(u, SCALARIZE "," SIMPLIFY ",loop(loop-unroll-full),sroa," SIMPLIFY, VALS(kernel));
     }
     canonicalize(u, kernel);
-    /* fix-irreducible goes wrong on a block that branches to two entries of a cycle, unless those edges are split. */
-    ir_run_passes(u, "lower-switch,break-crit-edges,fix-irreducible,loop-simplify", VALS(kernel));
+    make_reducible(u, kernel);
+    ir_run_passes(u, "lower-switch,loop-simplify", VALS(kernel));
     add_implicit_waits(u, kernel);
     if (shape) {
         narrow_offsets(u, kernel);
@@ -84,6 +84,8 @@ static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
         ir_run_passes(u, FINISH_THREAD, VALS(run_thread));
     if (run_block)
         ir_run_passes(u, FINISH_BLOCK, VALS(run_block));
+    if (run_block && !u->target->avx512)
+        widen_masks(u, run_block);
 }
 
 static bool calls_out(Val kernel)

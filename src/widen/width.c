@@ -127,6 +127,7 @@ unsigned width_choose(const Regions *regions, const char **reason)
         return 1;
     }
 
+    s.pressure += s.diverges && !target->avx512 ? 2 : 0; /* For masks. */
     unsigned chunks = s.strides    ? STRIDING_CHUNKS
                       : s.diverges ? USUAL_CHUNKS * 8 / MAX(target->lanes, 8)
                                    : USUAL_CHUNKS;
