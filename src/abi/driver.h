@@ -34,3 +34,7 @@ typedef struct {
 /* Runs a task on the CPU device in stream order, or captures it into a graph. The arguments and ranges are copied. The
  * device has as many workers as it reports multiprocessors. Not supported on a GPU. */
 CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream);
+
+/* For a running task: calls `run` for each item below `count` on all workers, and returns after the last. */
+void heddleRunItems(size_t count, void (*run)(const void *context, size_t item), const void *context);
+unsigned heddleCountWorkers(void);

@@ -1,6 +1,7 @@
 /* Choosing between NVIDIA's driver and the CPU device. The choice is made as late as it can be, since a program may
  * still fork or set variables before it initialises CUDA. Until then both would answer "not initialised". */
 #include "base/vendor.h"
+#include "cpu/workers.h"
 #include "dispatch/table.h"
 
 #include <dlfcn.h>
@@ -140,3 +141,24 @@ HEDDLE_API CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream)
 {
     return on_gpu ? CUDA_ERROR_NOT_SUPPORTED : cpu_heddleLaunchTask(task, stream);
 }
+
+typedef struct {
+    Task task;
+    void (*run)(const void *context, size_t item);
+    const void *context;
+} Items;
+
+static void run_items(Task *task, Share *share)
+{
+    const Items *items = CONTAINER_OF(task, Items, task);
+    for (uint64_t item; share_next(share, &item);)
+        items->run(items->context, item);
+}
+
+HEDDLE_API void heddleRunItems(size_t count, void (*run)(const void *context, size_t item), const void *context)
+{
+    Items items = {{.count = count, .run = run_items}, run, context};
+    workers_run(&items.task);
+}
+
+HEDDLE_API unsigned heddleCountWorkers(void) { return workers_count(); }

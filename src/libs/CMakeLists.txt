@@ -1,6 +1,22 @@
 # CUDA's libraries, one to a folder. They use the public driver API, so they serve both devices.
-heddle_part(libs common/device.c)
-target_link_libraries(heddle_libs PUBLIC Threads::Threads)
+set(HEDDLE_VECTOR_FLAGS -O3 -fno-trapping-math -fno-math-errno) # For a file that uses common/vectorize.h.
+heddle_part(libs common/call.c common/device.c common/elements.c)
+target_link_libraries(heddle_libs PUBLIC Threads::Threads m)
+set_property(SOURCE common/elements.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS})
+
+# The target openblas: cblas.h, and LAPACK's Fortran names. It is the build without threads, as calls share their work
+# among our own workers, under a soname of its own, so that a program's OpenBLAS and ours leave each other alone.
+find_library(HEDDLE_OPENBLAS libopenblas.a PATH_SUFFIXES openblas-serial REQUIRED)
+find_path(HEDDLE_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas-serial openblas REQUIRED)
+add_library(openblas SHARED EXCLUDE_FROM_ALL common/openblas.c)
+heddle_warnings(openblas)
+heddle_symbol_version(openblas HEDDLE "cblas_*" "[sdczi]*_")
+target_include_directories(openblas SYSTEM INTERFACE ${HEDDLE_OPENBLAS_INCLUDE})
+target_link_libraries(openblas PRIVATE -Wl,--whole-archive ${HEDDLE_OPENBLAS} -Wl,--no-whole-archive
+                      -l:libgfortran.so.5 heddle_base Threads::Threads m)
+target_link_options(openblas PRIVATE LINKER:-z,nodelete,-z,noexecstack,-Bsymbolic,--strip-debug
+                    LINKER:--wrap,blas_memory_alloc,--wrap,blas_memory_free,--wrap,xerbla_)
+set_target_properties(openblas PROPERTIES OUTPUT_NAME heddle-openblas LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
 
 # heddle_cuda_library(NAME SOVERSION SOURCES...): lib64/libNAME.so.SOVERSION, which exports the names that start with
 # NAME, with its soname as their version.
@@ -11,6 +27,24 @@ function(heddle_cuda_library name soversion)
     add_dependencies(libraries ${name})
 endfunction()
 add_custom_target(libraries)
+
+# heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): the same, for a library that leaves a GPU to NVIDIA's. It
+# exports the names in its folder's exports.txt, one to a line. Those that SOURCES lack return the number NOT_SUPPORTED.
+function(heddle_cpu_library name soversion not_supported)
+    set(here ${CMAKE_CURRENT_BINARY_DIR})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
+    file(READ exports.txt names)
+    string(REGEX REPLACE "([^\n]+)" "EXPORT(\\1)" exports "${names}")
+    string(REGEX REPLACE "([^\n]+)" "#pragma redefine_extname \\1 cpu_\\1" renames "${names}")
+    file(CONFIGURE OUTPUT ${here}/exports.def CONTENT "${exports}")
+    file(CONFIGURE OUTPUT ${here}/renames.h CONTENT "${renames}")
+
+    heddle_cuda_library(${name} ${soversion} ${PROJECT_SOURCE_DIR}/src/libs/common/exports.c ${ARGN})
+    target_compile_options(${name} PRIVATE "SHELL:-include ${here}/renames.h")
+    target_include_directories(${name} PRIVATE ${here})
+    set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/libs/common/exports.c PROPERTY COMPILE_DEFINITIONS
+                 SONAME="lib${name}.so.${soversion}" NOT_SUPPORTED=${not_supported})
+endfunction()
 
 # heddle_embed(LIBRARY SOURCE FILE): lets SOURCE name FILE, by its base name, in EMBED.
 function(heddle_embed library source file)
