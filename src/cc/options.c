@@ -509,16 +509,16 @@ static bool parse_words(Parser *parser, const Args *words)
     return true;
 }
 
-static InputKind kind_of_file(const char *path, const char *language)
+InputKind file_kind(const char *path, const char *language)
 {
     static const struct {
         const char *extension, *language;
         InputKind kind;
     } kinds[] = {
-        {".cu", "cu", INPUT_CUDA},    {".c", "c", INPUT_C},      {".cpp", "c++", INPUT_CXX},
-        {".cc", "", INPUT_CXX},       {".cxx", "", INPUT_CXX},   {".c++", "", INPUT_CXX},
-        {".C", "", INPUT_CXX},        {".ptx", "", INPUT_IMAGE}, {".cubin", "", INPUT_IMAGE},
-        {".fatbin", "", INPUT_IMAGE},
+        {".cu", "cu", INPUT_CUDA},   {".CU", "", INPUT_CUDA},      {".c", "c", INPUT_C},
+        {".cpp", "c++", INPUT_CXX},  {".cc", "", INPUT_CXX},       {".cxx", "", INPUT_CXX},
+        {".c++", "", INPUT_CXX},     {".C", "", INPUT_CXX},        {".ptx", "", INPUT_IMAGE},
+        {".cubin", "", INPUT_IMAGE}, {".fatbin", "", INPUT_IMAGE},
     };
     const char *extension = path_extension(path);
     if (equal(extension, ".o") || equal(extension, ".a") || equal(extension, ".so") || strstr(path_base(path), ".so."))
@@ -540,7 +540,7 @@ bool options_parse(Arena *arena, const Args *words, Options *options, Error *err
                          parser.unknown.items[0]);
     for_each (input, &options->inputs)
         if (input->kind != INPUT_LINKER_FLAG)
-            input->kind = kind_of_file(input->path, options->language);
+            input->kind = file_kind(input->path, options->language);
     options->verbose |= options->dry_run;
     if (!parser.arch && !options->archs.count)
         parser.arch = arena_format(arena, "sm_%d", ARCH_DEFAULT);

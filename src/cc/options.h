@@ -74,4 +74,7 @@ typedef struct {
 /* `words` does not begin with the program's name. */
 bool options_parse(Arena *arena, const Args *words, Options *options, Error *error);
 
+/* By its extension, or by `language`, which is the value of -x or NULL. */
+InputKind file_kind(const char *path, const char *language);
+
 void options_print_help(FILE *stream);

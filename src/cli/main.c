@@ -82,7 +82,7 @@ static int dispatch(int argc, char **argv)
     for (const Command *command = commands; command < end; command++)
         if (equal(name, command->name))
             return wants_help ? start(command, 1, (char *[]){"--help", NULL}) : start(command, argc - 2, argv + 2);
-    if (equal(path_extension(name), ".cu"))
+    if (file_kind(name, NULL) == INPUT_CUDA)
         diag_say("error: '%s' is not a command; to run it: heddle run %s", name, name);
     else
         diag_say("error: '%s' is not a command; `heddle --help` lists them", name);

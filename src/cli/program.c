@@ -123,7 +123,7 @@ int program_prepare(int argc, char **argv, Program *program)
     }
     if (!has_wanted_device())
         return EXIT_FAILURE;
-    if (program->argv != argv || (*argv[0] != '-' && !equal(path_extension(argv[0]), ".cu"))) {
+    if (program->argv != argv || (*argv[0] != '-' && file_kind(argv[0], NULL) != INPUT_CUDA)) {
         text_format(&program->path, "%s", program->argv[0]);
         return EXIT_SUCCESS;
     }
@@ -136,7 +136,7 @@ int program_prepare(int argc, char **argv, Program *program)
     /* The program is named after its source, in the place of "--" or of the last flag. */
     program->argv = argv + count - (count == argc);
     for (int i = count - 1; i >= 0; i--)
-        if (equal(path_extension(argv[i]), ".cu"))
+        if (file_kind(argv[i], NULL) == INPUT_CUDA)
             program->argv[0] = argv[i];
     return status;
 }
