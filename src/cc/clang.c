@@ -185,7 +185,10 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
     /* Mangle templates as gcc does, whose objects these are linked with. */
     args_add(job->arena, command, standard ? standard : "-std=gnu++17", "-fclang-abi-compat=17");
     add_side(job, pass, command);
-    args_add(job->arena, command, pass->id ? arena_format(job->arena, "-cuid=%s", pass->id) : "-fuse-cuid=none");
+    /* With -rdc, both sides name static variables after this. clang 19's driver would not pass it to the host's. */
+    args_add(job->arena, command, "-fuse-cuid=none");
+    if (pass->id)
+        args_add(job->arena, command, "-Xclang", arena_format(job->arena, "-cuid=%s", pass->id));
     add_code_flags(job, pass, command);
     if (!pass->is_host) {
         args_extend(job->arena, command, &pass->host_flags);
