@@ -23,7 +23,10 @@ static void *dev_alloc(size_t bytes)
 }
 
 static void dev_free(void *dev) { check(cudaFree(dev)); }
-static void dev_write(void *dev, const void *host, size_t n) { check(cudaMemcpy(dev, host, n, cudaMemcpyHostToDevice)); }
+static void dev_write(void *dev, const void *host, size_t n)
+{
+    check(cudaMemcpy(dev, host, n, cudaMemcpyHostToDevice));
+}
 static void dev_read(void *host, void *dev, size_t n) { check(cudaMemcpy(host, dev, n, cudaMemcpyDeviceToHost)); }
 
 static void dev_sync(void)

@@ -2,14 +2,20 @@
 #include "harness_cl.h"
 #include "problems.h"
 
-static void run_particles(void **b) { launch("particles", ceil_div(PARTICLES, 256), 1, 256, 1, "ifb", PARTICLES, TIME_STEP, b[0]); }
+static void run_particles(void **b)
+{
+    launch("particles", ceil_div(PARTICLES, 256), 1, 256, 1, "ifb", PARTICLES, TIME_STEP, b[0]);
+}
 
 static void run_grayscale(void **b)
 {
     launch("grayscale", ceil_div(IMAGE_W, 32), ceil_div(IMAGE_H, 32), 32, 32, "iibb", IMAGE_W, IMAGE_H, b[0], b[1]);
 }
 
-static void run_heat(void **b) { launch("heat", ceil_div(HEAT_N, 32), ceil_div(HEAT_N, 8), 32, 8, "ibb", HEAT_N, b[0], b[1]); }
+static void run_heat(void **b)
+{
+    launch("heat", ceil_div(HEAT_N, 32), ceil_div(HEAT_N, 8), 32, 8, "ibb", HEAT_N, b[0], b[1]);
+}
 
 static void run_blur(void **b)
 {
@@ -21,9 +27,18 @@ static void run_life(void **b)
     launch("life", ceil_div(LIFE_W, 16), ceil_div(LIFE_H, 16), 16, 16, "iibb", LIFE_W, LIFE_H, b[0], b[1]);
 }
 
-static void run_gemv(void **b) { launch("gemv", ceil_div(ROWS, 8), 1, 256, 1, "iibbb", ROWS, COLUMNS, b[0], b[1], b[2]); }
-static void run_softmax(void **b) { launch("softmax", ceil_div(ROWS, 8), 1, 256, 1, "iibb", ROWS, COLUMNS, b[0], b[1]); }
-static void run_chunks(void **b) { launch("chunks", ceil_div(CHUNKS, 128), 1, 128, 1, "iibb", CHUNKS, CHUNK, b[0], b[1]); }
+static void run_gemv(void **b)
+{
+    launch("gemv", ceil_div(ROWS, 8), 1, 256, 1, "iibbb", ROWS, COLUMNS, b[0], b[1], b[2]);
+}
+static void run_softmax(void **b)
+{
+    launch("softmax", ceil_div(ROWS, 8), 1, 256, 1, "iibb", ROWS, COLUMNS, b[0], b[1]);
+}
+static void run_chunks(void **b)
+{
+    launch("chunks", ceil_div(CHUNKS, 128), 1, 128, 1, "iibb", CHUNKS, CHUNK, b[0], b[1]);
+}
 
 static void run_neighbours(void **b)
 {

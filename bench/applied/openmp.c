@@ -33,7 +33,8 @@ static void run_heat(void **b)
         for (int y = 1; y < n - 1; y++)
 #pragma omp simd
             for (int i = (z * n + y) * n + 1; i < (z * n + y + 1) * n - 1; i++)
-                out[i] = 0.25 * in[i] + 0.125 * (in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n]);
+                out[i] = 0.25 * in[i] +
+                         0.125 * (in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n]);
 }
 
 static void run_blur(void **b)
@@ -116,9 +117,9 @@ static void run_chunks(void **b)
 
 static void run_neighbours(void **b)
 {
-    const float(*position)[4] = b[0];
+    const float (*position)[4] = b[0];
     const int *count = b[1], *list = b[2];
-    float(*force)[4] = b[3];
+    float (*force)[4] = b[3];
 #pragma omp parallel for
     for (int i = 0; i < ATOMS; i++) {
         float fx = 0.0f, fy = 0.0f, fz = 0.0f;

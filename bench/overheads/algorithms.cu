@@ -39,9 +39,11 @@ int main()
         printf("%s %g %g\n", name, ours, theirs);
     };
     compare("sort", [&] { thrust::sort(device.begin(), device.end()); }, [&] { std::sort(host.begin(), host.end()); });
-    compare("reduce", [&] { device[0] = thrust::reduce(device.begin(), device.end()); },
-            [&] { host[0] = std::accumulate(host.begin(), host.end(), 0u); });
-    compare("inclusive_scan", [&] { thrust::inclusive_scan(device.begin(), device.end(), device.begin()); },
-            [&] { std::partial_sum(host.begin(), host.end(), host.begin()); });
+    compare(
+        "reduce", [&] { device[0] = thrust::reduce(device.begin(), device.end()); },
+        [&] { host[0] = std::accumulate(host.begin(), host.end(), 0u); });
+    compare(
+        "inclusive_scan", [&] { thrust::inclusive_scan(device.begin(), device.end(), device.begin()); },
+        [&] { std::partial_sum(host.begin(), host.end(), host.begin()); });
     return !agree;
 }

@@ -1,6 +1,6 @@
 /* Host of launch.cl, on the first CPU device. */
-#include "harness_cl.h"
 #include "launch.h"
+#include "harness_cl.h"
 
 static void launch_once(void *buffer) { launch("scale", 1, 1, 32, 1, "ib", 0, buffer); }
 

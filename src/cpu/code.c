@@ -122,7 +122,7 @@ Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t n
     return get(kernel, shaped ? &shape : &any_shape, error);
 }
 
-Code *code_with_threads(Code *code) { return code_info(code)->run_thread ? code : get(code->kernel, &any_shape, NULL); }
+Code *code_in_thread_form(Code *code) { return get(code->kernel, &any_shape, NULL); }
 
 const KernelInfo *code_info(const Code *code) { return code->loaded.info; }
 const char *code_name(const Code *code) { return code->kernel->name; }

@@ -26,8 +26,8 @@ const char *code_name(const Code *code);
 /* A number that no other code has had. */
 uint64_t code_serial(const Code *code);
 
-/* The same kernel with a thread form, which may have to be compiled. NULL if that fails. */
-Code *code_with_threads(Code *code);
+/* The same kernel in the thread form alone, which may have to be compiled. NULL if that fails. */
+Code *code_in_thread_form(Code *code);
 
 /* What the code's blocks have been seen to do. */
 typedef struct {

@@ -27,14 +27,14 @@ static void note_parking(const Code *code, CodeHabits *habits, bool parked)
     }
 }
 
-static bool run_block(Station *station, const KernelInfo *info, bool prefer_threads)
+static bool run_block(Station *station, const KernelInfo *info)
 {
     station->last_spins = UINT32_MAX;
     station->relaxes = 0;
     station->in_block = true;
     if (info->flushes_subnormals)
         fiber_flush_subnormals(true);
-    bool parked = scheduler_run(info, &station->block, prefer_threads, &station->thread);
+    bool parked = scheduler_run(info, &station->block, &station->thread);
     if (info->flushes_subnormals)
         fiber_flush_subnormals(false);
     station->in_block = false;
@@ -51,22 +51,31 @@ static void move_to(Block *block, uint64_t index, bool follows)
     }
 }
 
+static Station *prepare(Grid *grid, Share *share, Code *code)
+{
+    Station *station = station_prepare(strand_of(share), grid, code);
+    if (!station && cpu_device_fail(grid->device, FAULT_STACK_OVERFLOW)) {
+        diag_say("there is no memory for the threads of kernel %s", code_name(code));
+        cpu_device_reported(grid->device);
+    }
+    return station;
+}
+
 static void run_blocks(Task *task, Share *share)
 {
     Grid *grid = CONTAINER_OF(task, Grid, task);
-    Station *station = station_prepare(strand_of(share), grid, grid->code);
-    if (!station && cpu_device_fail(grid->device, FAULT_STACK_OVERFLOW)) {
-        diag_say("there is no memory for the threads of kernel %s", code_name(grid->code));
-        cpu_device_reported(grid->device);
-    }
+    Station *station = prepare(grid, share, grid->code);
     const _Atomic bool *stopped = cpu_device_stopped(grid->device);
-    const KernelInfo *info = code_info(grid->code);
-    CodeHabits *habits = code_habits(grid->code);
+    Code *code = grid->code;
+    CodeHabits *habits = code_habits(code);
     for (uint64_t index, following = UINT64_MAX; station && !*stopped; following = index + 1) {
         if (!share_next(share, &index))
             return;
-        move_to(&station->block, index, index == following);
-        bool parked = run_block(station, info, habits->keeps_parking);
+        Code *threads = habits->keeps_parking && code == grid->code ? code_in_thread_form(code) : NULL;
+        if (threads && !(station = prepare(grid, share, code = threads)))
+            break;
+        move_to(&station->block, index, index == following && !threads);
+        bool parked = run_block(station, code_info(code));
         if (parked || (habits->parks && !habits->keeps_parking))
             note_parking(grid->code, habits, parked);
     }
@@ -76,13 +85,13 @@ static void run_blocks(Task *task, Share *share)
 /* Runs the block again in the thread form. It comes back only if no thread faults this time. */
 static void retrace(Station *station)
 {
-    Code *code = code_with_threads(station->grid->code);
+    Code *code = code_in_thread_form(station->grid->code);
     if (!code || !station_prepare(station->strand, station->grid, code))
         return;
     station->retracing = true;
     station->waiting_since = host_nanoseconds();
     station->first_fault = station->fault;
-    run_block(station, code_info(code), true);
+    run_block(station, code_info(code));
 }
 
 /* Takes the place of run_blocks after a block was abandoned, and again if its retracing is. */
@@ -98,7 +107,7 @@ static void recover(Task *task, Share *share)
         return;
     if (station->retracing && fault->kind != station->first_fault.kind)
         *fault = station->first_fault;
-    else if (!station->retracing && !fault->has_thread && fault->kind != FAULT_DEADLOCK)
+    else if (!station->retracing && code_info(fault->code)->run_block && fault->kind != FAULT_DEADLOCK)
         retrace(station);
     station->retracing = false;
     if (fault->kind == FAULT_ASSERT)

@@ -269,9 +269,9 @@ static void run_each_thread(const KernelInfo *kernel, const Block *block, const 
         }
 }
 
-bool scheduler_run(const KernelInfo *kernel, const Block *block, bool prefer_threads, const Thread *volatile *current)
+bool scheduler_run(const KernelInfo *kernel, const Block *block, const Thread *volatile *current)
 {
-    bool vector = kernel->run_block && !(prefer_threads && kernel->run_thread);
+    bool vector = kernel->run_block;
     if (vector && !kernel->run_block(block))
         return false;
     if (kernel->waits) {

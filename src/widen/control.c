@@ -212,7 +212,7 @@ static void emit_block(Gang *g, const Node *node)
         bool fixed = ir_is_fixed(inst);
         if (fixed)
             ir_before(u, LLVMGetBasicBlockTerminator(g->prologue));
-        LLVMSetCurrentDebugLocation2(u->b, g->keeps_lines ? LLVMInstructionGetDebugLoc(inst) : NULL);
+        LLVMSetCurrentDebugLocation2(u->b, LLVMInstructionGetDebugLoc(inst));
         g->scratch_used = 0;
         emit_instruction(g, inst, &done);
         if (fixed)

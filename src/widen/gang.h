@@ -39,7 +39,6 @@ typedef struct {
     Ty bits;                       /* An integer with a bit for each lane. */
     Place place;
     Bb prologue; /* Runs once for the block. */
-    bool keeps_lines;
     Tally tally;
     Val position; /* That of the gang's first lane. */
     Vec mask;     /* The active lanes; NULL if all are. */

@@ -60,13 +60,24 @@ static void set_target_attributes(Unit *u, Val function)
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
 }
 
-/* The kernel's line table can belong to one function only. The thread form gets it, as faults are traced there. */
+/* A thread form that only takes over after parking is compiled in haste, and without the kernel's line table, which
+ * can belong to one function only. A kernel that keeps parking, or faults, gets a thread form of its own. */
+static void finish_in_haste(Unit *u, Val run_thread)
+{
+    for_each_block (block, run_thread)
+        for_each_inst (inst, block)
+            LLVMInstructionSetDebugLoc(inst, NULL);
+    ir_run_passes(u, "mem2reg,early-cse,adce", VALS(run_thread));
+    ir_set_attribute(u, run_thread, "noinline", true);
+    ir_set_attribute(u, run_thread, "optnone", true);
+}
+
 static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
 {
     LLVMMetadataRef lines = LLVMGetSubprogram(kernel);
     LLVMDeleteFunction(kernel);
     if (lines)
-        LLVMSetSubprogram(run_thread ? run_thread : run_block, lines);
+        LLVMSetSubprogram(run_block ? run_block : run_thread, lines);
 
     Vals others = {0};
     for_each_function (function, u->module) {
@@ -80,12 +91,11 @@ static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
     }
     if (others.count)
         ir_run_passes(u, "default<O3>", others.items, others.count);
-    if (run_thread)
-        ir_run_passes(u, FINISH_THREAD, VALS(run_thread));
-    if (run_block)
-        ir_run_passes(u, FINISH_BLOCK, VALS(run_block));
+    ir_run_passes(u, run_block ? FINISH_BLOCK : FINISH_THREAD, VALS(run_block ? run_block : run_thread));
     if (run_block && !u->target->avx512)
         widen_masks(u, run_block);
+    if (run_block && run_thread)
+        finish_in_haste(u, run_thread);
 }
 
 static bool calls_out(Val kernel)
