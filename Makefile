@@ -15,7 +15,7 @@ test = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tes
 setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
-.PHONY: all setup demo test sanitize sanitize-threads sanitized fuzz bench lint install package clean
+.PHONY: all setup demo test test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench lint install package clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +37,16 @@ test:
 	@$(setup) build test
 	@$(again) all SETTINGS=-DBUILD_TESTING=ON
 	$(test)
+
+test-aarch64:
+	@$(setup) build aarch64
+	@$(again) cross-compilers BUILD=$(BUILD)-aarch64
+	JOBS=$(JOBS) scripts/test-aarch64 $(BUILD)-aarch64 $(CASES)
+
+cross-compilers:
+	@$(configure) -DHEDDLE_CROSS=aarch64-linux-gnu
+	@scripts/install-cccl $(BUILD) || true
+	@$(compile) --target heddle heddle-kernelc libdevice
 
 sanitize:
 	@$(setup) build test
@@ -78,4 +88,4 @@ package:
 	@scripts/package $(BUILD)
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-sanitize-threads
+	rm -rf $(BUILD) $(BUILD)-aarch64 $(BUILD)-sanitize $(BUILD)-sanitize-threads

@@ -11,8 +11,11 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 
 option(HEDDLE_WERROR "Treat compiler warnings as errors" OFF)
 set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers for the host code, such as address,undefined")
+set(HEDDLE_CROSS "" CACHE STRING "aarch64-linux-gnu, for compilers that run here and make code for that")
 
-set(HEDDLE_TOOLKIT ${PROJECT_BINARY_DIR})
+if(NOT HEDDLE_TOOLKIT) # A cross build puts its libraries beside the compilers of another build.
+    set(HEDDLE_TOOLKIT ${PROJECT_BINARY_DIR})
+endif()
 find_package(Threads REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE)

@@ -20,6 +20,13 @@ if(HEDDLE_LLVM_VERSION LESS 19 OR NOT EXISTS ${HEDDLE_CLANG})
                         "`make setup` installs them")
 endif()
 
+# HEDDLE_TARGET_CLANG compiles for the machine that runs programs and kernels.
+set(HEDDLE_TARGET_CLANG ${HEDDLE_CLANG})
+if(HEDDLE_CROSS)
+    list(APPEND HEDDLE_TARGET_CLANG --target=${HEDDLE_CROSS})
+    add_compile_definitions(HEDDLE_CROSS="${HEDDLE_CROSS}")
+endif()
+
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_include})
 target_link_directories(llvm INTERFACE ${llvm_lib})

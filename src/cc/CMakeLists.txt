@@ -11,8 +11,8 @@ target_link_libraries(heddle-bind PRIVATE llvm)
 set(openmp ${HEDDLE_TOOLKIT}/libexec/openmp.bc)
 add_custom_command(OUTPUT ${openmp} DEPENDS openmp/openmp.c VERBATIM COMMAND_EXPAND_LISTS
                    COMMAND ${CMAKE_COMMAND} -E make_directory ${HEDDLE_TOOLKIT}/libexec
-                   COMMAND ${HEDDLE_CLANG} -std=c17 -O2 -fPIC -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror> -c -emit-llvm
-                           ${CMAKE_CURRENT_SOURCE_DIR}/openmp/openmp.c -o ${openmp})
+                   COMMAND ${HEDDLE_TARGET_CLANG} -std=c17 -O2 -fPIC -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>
+                           -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/openmp/openmp.c -o ${openmp})
 add_custom_target(openmp DEPENDS ${openmp})
 add_dependencies(heddle-bind openmp)
 

@@ -1,6 +1,7 @@
 #include "cc/clang.h"
 
 #include "base/process.h"
+#include "base/target.h"
 #include "cc/depend.h"
 #include "cc/recall.h"
 #include "cc/version.h"
@@ -191,6 +192,8 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
         args_add(job->arena, command, "-Xclang", arena_format(job->arena, "-cuid=%s", pass->id));
     add_code_flags(job, pass, command);
     if (!pass->is_host) {
+        /* As with nvcc, a plain char is on the device what it is on the host. */
+        args_add(job->arena, command, TARGET_IS_AARCH64 ? "-funsigned-char" : NULL);
         args_extend(job->arena, command, &pass->host_flags);
         args_add(job->arena, command, job->options->flush_to_zero ? "-fgpu-flush-denormals-to-zero" : NULL);
     }

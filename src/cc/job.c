@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/target.h"
 #include "base/toolkit.h"
 
 #include <dirent.h>
@@ -211,6 +212,9 @@ bool job_start_clang(Job *job, Args *command)
     Error error;
     const char *clang = find_clang(job->arena, &error);
     args_add(job->arena, command, clang, "--driver-mode=g++", "-Qunused-arguments", "-fno-crash-diagnostics");
+#ifdef HEDDLE_CROSS
+    args_add(job->arena, command, "--target=" HEDDLE_CROSS);
+#endif
     return clang || job_fail(job, "%s", error.message);
 }
 
@@ -218,9 +222,9 @@ bool job_start_host_compiler(Job *job, Args *command)
 {
     const char *name = job->options->host_compiler ? job->options->host_compiler : getenv("NVCC_CCBIN");
     if (!name || !*name)
-        name = "g++";
+        name = TARGET_TOOL("g++");
     else if (is_folder(name))
-        name = arena_format(job->arena, "%s/g++", name);
+        name = arena_format(job->arena, "%s/" TARGET_TOOL("g++"), name);
     args_add(job->arena, command, name);
     return find_program(job->arena, name) ||
            job_fail(job, "cannot find the host compiler %s; install g++, or name another with -ccbin", name);

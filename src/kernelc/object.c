@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/target.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -46,19 +47,25 @@ void object_add_info(LLVMModuleRef module, const char *kernel, const KernelInfo 
                  LLVMExternalLinkage);
 }
 
+#ifdef HEDDLE_CROSS
+#define LIBRARY(soname) "-l:" soname
+#else
+#define LIBRARY(soname) library_path(soname)
+
 static const char *library_path(const char *soname)
 {
     struct link_map *map = NULL;
     void *library = dlopen(soname, RTLD_LAZY);
     return library && !dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) ? map->l_name : soname;
 }
+#endif
 
 static bool run_linker(const char *object, const char *path, bool with_libraries, Error *error)
 {
-    const char *argv[16] = {"ld", "-shared", "-z", "defs", "-z", "noexecstack", "--eh-frame-hdr", "-o", path, object};
+    const char *argv[16] = {TARGET_TOOL("ld"), "-shared",        "-z", "defs", "-z",
+                            "noexecstack",     "--eh-frame-hdr", "-o", path,   object};
     if (with_libraries) {
-        const char *more[] = {"--as-needed", library_path("libm.so.6"), library_path("libgcc_s.so.1"),
-                              library_path("libc.so.6")};
+        const char *more[] = {"--as-needed", LIBRARY("libm.so.6"), LIBRARY("libgcc_s.so.1"), LIBRARY("libc.so.6")};
         memcpy((void *)&argv[10], (const void *)more, sizeof more);
     }
     Text messages = {0};

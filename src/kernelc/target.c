@@ -1,5 +1,6 @@
 #include "kernelc/kernelc.h"
 
+#include "base/target.h"
 #include "base/text.h"
 
 #include <llvm-c/Target.h>
@@ -13,7 +14,9 @@ typedef struct {
 } Kind;
 
 static const Kind kinds[] = {
-#if defined(__x86_64__)
+#if TARGET_IS_AARCH64
+    {" neon generic cortex-a53 ", "generic", "", {.lanes = 4, .registers = 32}},
+#else
     {" avx512 x86-64-v4 ",
      "x86-64-v4",
      "+avx512bw",
@@ -24,8 +27,6 @@ static const Kind kinds[] = {
      {.lanes = 8, .registers = 16, .masked_bytes = 4, .gathers = true, .avx2 = true}},
     {" sse4 x86-64-v2 ", "x86-64-v2", "+sse4.2", {.lanes = 4, .registers = 16}},
     {" sse2 x86-64 ", "x86-64", "", {.lanes = 4, .registers = 16}},
-#else
-    {" neon generic ", "generic", "", {.lanes = 4, .registers = 32}},
 #endif
 };
 
@@ -47,30 +48,47 @@ static const Kind *find_kind(const char *name, const Kind *best, Error *error)
     return found;
 }
 
-bool target_create(const char *name, Target *target, Error *error)
+typedef struct {
+    const char *triple, *cpu, *features;
+} Machine;
+
+/* Loads the back end for the machine that runs the kernels. */
+static Machine open_machine(void)
 {
+#ifdef HEDDLE_CROSS
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+    return (Machine){LLVMNormalizeTargetTriple(HEDDLE_CROSS), "cortex-a76", ""};
+#else
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
-    const char *triple = LLVMGetDefaultTargetTriple(), *features = LLVMGetHostCPUFeatures(),
-               *cpu = LLVMGetHostCPUName();
+    return (Machine){LLVMGetDefaultTargetTriple(), LLVMGetHostCPUName(), LLVMGetHostCPUFeatures()};
+#endif
+}
+
+bool target_create(const char *name, Target *target, Error *error)
+{
+    Machine machine = open_machine();
     const Kind *kind = kinds;
-    while (!strstr(features, kind->needs))
+    while (!strstr(machine.features, kind->needs))
         kind++;
     if (name && *name && strcmp(name, "native") != 0) {
         kind = find_kind(name, kind, error);
         if (!kind)
             return false;
-        cpu = kind->cpu;
-        features = "";
+        machine.cpu = kind->cpu;
+        machine.features = "";
     }
 
     LLVMTargetRef backend;
     char *message;
-    if (LLVMGetTargetFromTriple(triple, &backend, &message))
-        return error_set(error, ERROR_SYSTEM, "LLVM has no back end for %s: %s", triple, message);
+    if (LLVMGetTargetFromTriple(machine.triple, &backend, &message))
+        return error_set(error, ERROR_SYSTEM, "LLVM has no back end for %s: %s", machine.triple, message);
     *target = kind->target;
-    target->machine = LLVMCreateTargetMachine(backend, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC,
-                                              LLVMCodeModelSmall);
+    target->machine = LLVMCreateTargetMachine(backend, machine.triple, machine.cpu, machine.features,
+                                              LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
     return true;
 }
 

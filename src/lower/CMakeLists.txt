@@ -7,7 +7,7 @@ target_link_libraries(heddle_lower PUBLIC heddle_ptx llvm)
 macro(routine_file name)
     add_custom_command(
         OUTPUT ${name}.bc DEPENDS routines/${name}.c DEPFILE ${name}.bc.d
-        COMMAND ${HEDDLE_CLANG} -std=gnu17 -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror> -ffreestanding -fPIC
+        COMMAND ${HEDDLE_TARGET_CLANG} -std=gnu17 -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror> -ffreestanding -fPIC
                 -ffp-contract=off -fno-math-errno -fno-stack-protector -fno-jump-tables -fwrapv
                 -I${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF ${name}.bc.d -emit-llvm
                 -c ${CMAKE_CURRENT_SOURCE_DIR}/routines/${name}.c -o ${name}.bc
