@@ -93,10 +93,12 @@ bool pass_drop_foreign_flags(Job *job, Pass *pass, const char *messages)
         args_add(job->arena, is_refused(job, *flag, messages) ? &foreign : &kept, *flag);
     if (!foreign.count || !job_start_host_compiler(job, &probe))
         return false;
-    pass->host_flags = kept;
     args_extend(job->arena, &probe, &foreign);
     args_add(job->arena, &probe, "-fsyntax-only", "-x", "c++", "/dev/null");
-    return job_run(job, &probe);
+    if (!job_run(job, &probe))
+        return false;
+    pass->host_flags = kept;
+    return true;
 }
 
 const char *standard_flag(Job *job)
@@ -247,7 +249,6 @@ bool clang_precompile(Job *job, Pass *pass, const char *output)
         if (!cache_usage(&(CacheUsage){0}, NULL) || !run_and_list(job, &empty, &command, output))
             return false;
         files = empty.dependencies;
-        files.items++, files.count--; /* The first is the empty source. */
         recall_keep(key, output, &files, began);
         pass->prelude = output;
     }

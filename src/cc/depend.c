@@ -21,7 +21,7 @@ bool depend_collect(Job *job, const char *path, Args *files)
         } else if (*at != ' ' && *at != '\n' && !starts_with(at, "\\\n")) {
             *out++ = *at;
         } else if (out != name) {
-            args_add(job->arena, &found, name);
+            args_add(job->arena, &found, equal(name, "/dev/null") ? NULL : name); /* The prelude is built from that. */
             name = ++out;
         }
     }

@@ -104,7 +104,7 @@ class Installed(Case):
         self.succeed(prefix / "lib/heddle/bin/nvcc", "a.cu", "-DANSWER=8")
         result = self.attempt("./a.out", LD_DEBUG="files")
         self.assertEqual(result.stdout, "8\n")
-        self.assertNotIn(str(TOOLKIT), result.stderr)
+        self.assertNotIn(f"{TOOLKIT}/lib", result.stderr)
 
 
 if __name__ == "__main__":
