@@ -4,12 +4,12 @@
 
 #define ENGINES(X) X(xorwow) X(mrg32k3a) X(philox) X(sobol32) X(sobol64)
 /* `start` makes no output: it sets up the engine's states. */
-#define TASKS(X, engine)                                                                                          \
-    X(engine, start)                                                                                              \
-    X(engine, bits)                                                                                               \
-    X(engine, uniform)                                                                                            \
-    X(engine, uniform_double) X(engine, poisson) X(engine, normal) X(engine, normal_double) X(engine, log_normal) \
-        X(engine, log_normal_double)
+#define TASKS(X, engine)      \
+    X(engine, start)          \
+    X(engine, bits)           \
+    X(engine, uniform)        \
+    X(engine, uniform_double) \
+    X(engine, poisson) X(engine, normal) X(engine, normal_double) X(engine, log_normal) X(engine, log_normal_double)
 
 #define ENGINE_NAME(engine) ENGINE_##engine,
 #define TASK_NAME(engine, task) TASK_##task,
