@@ -1,0 +1,8 @@
+# docs/performance.md describes the benchmarks.
+set(heddle ${HEDDLE_TOOLKIT}/bin/heddle)
+set(compare ${CMAKE_CURRENT_SOURCE_DIR}/compare --cuda-cc "${heddle} cc")
+add_custom_target(bench USES_TERMINAL VERBATIM
+                  COMMAND ${compare} --set ${CMAKE_CURRENT_SOURCE_DIR}/textbook
+                  COMMAND ${compare} --set ${CMAKE_CURRENT_SOURCE_DIR}/applied
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/overheads/measure --heddle ${heddle})
+add_dependencies(bench toolkit)
