@@ -59,8 +59,7 @@ static void read_phi(Gang *g, Val phi)
     wide->chunks = variables->chunks ? read_vector(g, variables->chunks) : NULL;
 }
 
-/* `blend` holds the lanes that take the edge, if others may come by another. If none can, the last edge to write is the
- * one that the lanes took. */
+/* `blend` holds the lanes that take the edge, if others may come by another. */
 static void write_phi(Gang *g, Val phi, Val value, Vec blend)
 {
     Unit *u = g->u;
@@ -124,49 +123,56 @@ static void expect(Gang *g, const Node *node)
 
 /* ---- Edges ---- */
 
-/* `lanes` take the edge, or a NULL mask's all. */
-static void note_arrival(Gang *g, const Node *from, const Node *to, Vec lanes)
+/* What an edge does whether or not it is taken: if it is not, a later one overwrites the values. `taken` is a scalar.
+ */
+static void offer_edge(Gang *g, const Node *from, const Node *to, Val taken)
 {
     Unit *u = g->u;
-    for_each_phi (phi, to->block->bb)
-        write_phi(g, phi, ir_incoming(phi, from->block->bb), to->join == LEVEL_LANE ? lanes : NULL);
+    if (to->join != LEVEL_LANE)
+        for_each_phi (phi, to->block->bb)
+            write_phi(g, phi, ir_incoming(phi, from->block->bb), NULL);
+    if (arrival_at(to) == ARRIVAL_FLAG)
+        ir_store(u, ir_binary(u, LLVMOr, ir_read(u, arrivals(g, to)[0]), taken), arrivals(g, to)[0]);
+}
+
+/* What it does for the lanes that take it, where others may come by another. */
+static void merge_lanes(Gang *g, const Node *from, const Node *to, Vec lanes)
+{
+    if (to->join == LEVEL_LANE)
+        for_each_phi (phi, to->block->bb)
+            write_phi(g, phi, ir_incoming(phi, from->block->bb), lanes);
     if (arrival_at(to) == ARRIVAL_MASK) {
-        Vec all = gang_splat(g, ir_int(u->i1, true));
+        Vec all = gang_splat(g, ir_int(g->u->i1, true));
         write_vector(g, arrivals(g, to), mask_blend(g, lanes, all, read_vector(g, arrivals(g, to))));
-    } else if (arrival_at(to) == ARRIVAL_FLAG) {
-        /* If the lanes part here, they all get to such a node by one way or another. */
-        ir_store(u, ir_int(u->i1, true), arrivals(g, to)[0]);
     }
+}
+
+static void take_edge(Gang *g, const Node *from, const Node *to, Val condition, bool value)
+{
+    Unit *u = g->u;
+    bool uniform = gang_is_uniform(g, condition);
+    /* If the lanes part here, they all get to a node that has a flag, by one way or another. */
+    offer_edge(g, from, to, uniform ? emit_is_certain(g, condition, value) : ir_int(u->i1, true));
+    if (to->join != LEVEL_LANE && arrival_at(to) != ARRIVAL_MASK)
+        return;
+
+    /* Most turns of a loop lose no lane, and need not save what a lane takes with it. */
+    Val none = uniform || (to->kind == NODE_LEAVE && !g->mask) ? emit_is_certain(g, condition, !value) : NULL;
+    Bb after = none ? ir_begin_if(u, LLVMBuildNot(u->b, LLVMBuildFreeze(u->b, none, ""), ""), ODDS_UNKNOWN) : NULL;
+    Vec lanes = uniform ? NULL : gang_vector(g, condition);
+    merge_lanes(g, from, to, lanes ? mask_and(g, g->mask, value ? lanes : mask_not(g, lanes)) : g->mask);
+    if (after)
+        ir_end_if(u, after);
 }
 
 static void take_edges(Gang *g, const Node *from)
 {
-    Unit *u = g->u;
     Node *const *to = from->successors.items;
-    if (from->block->successors.count < 2 || to[0] == to[1]) {
-        if (from->block->successors.count)
-            note_arrival(g, from, to[0], g->mask);
-        return;
-    }
-    Val condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block->bb));
-    if (gang_is_uniform(g, condition)) {
-        Bb after = ir_new_block(u), otherwise = ir_begin_if(u, gang_lane(g, condition, 0), ODDS_UNKNOWN);
-        note_arrival(g, from, to[0], g->mask);
-        LLVMBuildBr(u->b, after);
-        ir_at_end(u, otherwise);
-        note_arrival(g, from, to[1], g->mask);
-        ir_jump_into(u, after);
-        return;
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        /* Most turns of a loop lose no lane, and need not save what a lane takes with it. */
-        Val none = to[i]->kind == NODE_LEAVE && !g->mask ? emit_is_certain(g, condition, i) : NULL;
-        Bb after = none ? ir_begin_if(u, LLVMBuildNot(u->b, LLVMBuildFreeze(u->b, none, ""), ""), ODDS_UNKNOWN) : NULL;
-        Vec lanes = gang_vector(g, condition);
-        note_arrival(g, from, to[i], mask_and(g, g->mask, i ? mask_not(g, lanes) : lanes));
-        if (after)
-            ir_end_if(u, after);
-    }
+    unsigned count = from->block->successors.count == 2 && to[0] == to[1] ? 1 : from->block->successors.count;
+    Val condition =
+        count == 2 ? LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block->bb)) : ir_int(g->u->i1, true);
+    for (unsigned i = 0; i < count; i++)
+        take_edge(g, from, to[i], condition, i == 0);
 }
 
 /* ---- Instructions ---- */

@@ -72,6 +72,39 @@ static void split_induction(Unit *u, Invariance *invariance, Val phi, Bb prehead
     LLVMReplaceAllUsesWith(phi, sum);
 }
 
+/* The one term of a sum that varies. */
+static Val varying_term(const Invariance *invariance, Val value)
+{
+    while (ir_opcode(value) == LLVMAdd) {
+        unsigned term = seems_invariant(invariance, ir_operand(value, 1));
+        if (!seems_invariant(invariance, ir_operand(value, term)))
+            break;
+        value = ir_operand(value, !term);
+    }
+    return value;
+}
+
+static Val invariant_terms(Unit *u, const Invariance *invariance, Val sum, Val varying)
+{
+    if (sum == varying)
+        return ir_int(LLVMTypeOf(sum), 0);
+    unsigned term = seems_invariant(invariance, ir_operand(sum, 1));
+    return ir_binary(u, LLVMAdd, invariant_terms(u, invariance, ir_operand(sum, !term), varying),
+                     ir_operand(sum, term));
+}
+
+/* Compilers end a counted loop by comparing a pointer with its last value. The thread's own part is in both. */
+static void cancel_varying_term(Unit *u, const Invariance *invariance, Val compare)
+{
+    Val varying = varying_term(invariance, ir_operand(compare, 0));
+    if (LLVMGetICmpPredicate(compare) > LLVMIntNE || !ir_has_kind(LLVMTypeOf(varying), LLVMIntegerTypeKind) ||
+        varying != varying_term(invariance, ir_operand(compare, 1)))
+        return;
+    ir_before(u, compare);
+    for (unsigned i = 0; i < 2; i++)
+        LLVMSetOperand(compare, i, invariant_terms(u, invariance, ir_operand(compare, i), varying));
+}
+
 void split_inductions(Unit *u, Val kernel)
 {
     const Cfg *cfg = cfg_build(u, kernel);
@@ -83,4 +116,8 @@ void split_inductions(Unit *u, Val kernel)
                 if (ir_has_kind(LLVMTypeOf(phi), LLVMIntegerTypeKind))
                     split_induction(u, invariance, phi, loop_preheader(loop)->bb, loop->latches.items[0]->bb);
     }
+    for_each (block, &cfg->blocks)
+        for_each_inst (inst, (*block)->bb)
+            if (ir_opcode(inst) == LLVMICmp)
+                cancel_varying_term(u, invariance, inst);
 }

@@ -374,7 +374,12 @@ static Shape infer_comparison(Shapes *s, Val inst)
 {
     Shape a = shape_of(s, ir_operand(inst, 0)), b = shape_of(s, ir_operand(inst, 1));
     LLVMIntPredicate how = LLVMGetICmpPredicate(inst);
-    if (how == LLVMIntEQ || how == LLVMIntNE || a.grade != GRADE_EXACT || !shape_is_uniform(b) || shape_is_uniform(a))
+    if (how == LLVMIntEQ || how == LLVMIntNE) { /* Steps that both sides take cancel. */
+        Draft difference = combine(s, a, b, UINT64_MAX);
+        unsigned span = agreeing_span(s, difference.offsets, difference.span, 0, a.bits);
+        return flat(s, 1, difference.grade == GRADE_EXACT ? span : 1, GRADE_EXACT, difference.level, 0);
+    }
+    if (a.grade != GRADE_EXACT || !shape_is_uniform(b) || shape_is_uniform(a))
         return any_function(s, inst, 0);
     bool inclusive = how == LLVMIntULE || how == LLVMIntSLE || how == LLVMIntUGT || how == LLVMIntSGT;
     unsigned ignored = MIN(MIN(a.known, b.known), trailing_zeros((uint64_t)b.offsets[0] + inclusive));

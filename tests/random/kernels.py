@@ -83,7 +83,7 @@ class Kernel:
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, statements: int) -> None:
         self.random = random.Random(seed)
         odd_shape = (self.random.randint(1, 70), self.random.randint(1, 4), self.random.randint(1, 2))
         self.shape = self.pick([*SHAPES, *[odd_shape] * 6])
@@ -93,7 +93,7 @@ class Generator:
         self.variables += [("b0", self.pick(INTEGERS), Spread.BLOCK), ("w0", "u32", Spread.WARP)]
         self.local_length = self.pick([1, 3, 4, 8, 13])
         self.serial = 0
-        self.budget = self.random.randint(6, 26)
+        self.budget = self.random.randint(min(6, statements // 2), statements)
         # Most kernels lack some features, so that those which force a form or a width do not hide the rest.
         self.features = {
             name for name in ("barriers", "warps", "exits", "local", "atomics", "gotos") if self.chance(0.55)
@@ -424,5 +424,6 @@ class Generator:
         return Kernel(seed, launch, Statement([*self.prologue(), body, "FINISH;"]))
 
 
-def generate(seed: int) -> Kernel:
-    return Generator(seed).kernel(seed)
+def generate(seed: int, statements: int) -> Kernel:
+    """`statements` is the most that the kernel has before its open blocks are closed."""
+    return Generator(seed, statements).kernel(seed)
