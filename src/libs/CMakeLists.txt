@@ -18,6 +18,11 @@ target_link_options(openblas PRIVATE LINKER:-z,nodelete,-z,noexecstack,-Bsymboli
                     LINKER:--wrap,blas_memory_alloc,--wrap,blas_memory_free,--wrap,xerbla_)
 set_target_properties(openblas PROPERTIES OUTPUT_NAME heddle-openblas LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
 
+# Dense matrices of any type: common/matrix.h and common/gemm.h.
+heddle_part(dense common/gemm.c common/matrix.c)
+target_link_libraries(heddle_dense PUBLIC heddle_libs openblas)
+set_property(SOURCE common/matrix.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fopenmp-simd -fcx-limited-range)
+
 # heddle_cuda_library(NAME SOVERSION SOURCES...): lib64/libNAME.so.SOVERSION, which exports the names that start with
 # NAME, with its soname as their version.
 function(heddle_cuda_library name soversion)
