@@ -19,8 +19,11 @@ enum {
 static char *map_shared(void)
 {
     size_t reach = (size_t)INT32_MAX + 1;
-    char *range = host_reserve(2 * reach + GUARD_SIZE);
-    if (!range)
+    size_t size = 2 * reach + GUARD_SIZE;
+    char *range = host_reserve(2 * size); /* The last addresses must be left for stacks, which cannot do with less. */
+    if (range)
+        munmap(range + size, size);
+    else
         range = host_reserve(2 * (reach = GUARD_SIZE));
     return range && host_commit(range + reach, GRID_MAX_SHARED, false) ? range + reach : NULL;
 }

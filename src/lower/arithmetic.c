@@ -173,28 +173,6 @@ Value lower_copysign(Lowering *l, const PtxInst *inst)
     return INTRINSIC(l, "copysign", source(l, 2), source(l, 1));
 }
 
-/* Whether a constant is right as the result whenever the other operand does not beat it: it is a number, and not
- * the zero that the other zero beats. */
-static bool wins_ties(Value b, bool is_min)
-{
-    LLVMBool loses_precision;
-    if (!LLVMIsAConstantFP(b))
-        return false;
-    double x = LLVMConstRealGetDouble(b, &loses_precision);
-    return x == x && (x != 0 || (__builtin_signbit(x) != 0) == is_min);
-}
-
-/* -0 is less than +0, which LLVM's minnum and maxnum do not promise. */
-Value float_extreme(Lowering *l, Value a, Value b, bool is_min)
-{
-    Value result = ir_select(l, ir_fcompare(l, is_min ? LLVMRealOLT : LLVMRealOGT, a, b), a, b);
-    if (wins_ties(b, is_min))
-        return result;
-    Value of_equals = ir_bitcast(l, (is_min ? ir_or : ir_and)(l, ir_bits(l, a), ir_bits(l, b)), LLVMTypeOf(a));
-    result = ir_select(l, ir_is_nan(l, b), a, result);
-    return ir_select(l, ir_fcompare(l, LLVMRealOEQ, a, b), of_equals, result);
-}
-
 static Value extreme(Lowering *l, const PtxInst *inst, Value x[])
 {
     Value a = x[0], b = x[1], result;

@@ -1,5 +1,7 @@
 #include "lower/format.h"
 
+#include "base/target.h"
+
 #include <float.h>
 
 typedef struct {
@@ -56,6 +58,33 @@ Value flush_where(Lowering *l, Value condition, Value x)
 Value flush_subnormal(Lowering *l, Value x)
 {
     return flush_where(l, is_below(l, x, LLVMTypeOf(x) == l->f32 ? FLT_MIN : DBL_MIN), x);
+}
+
+/* Whether a constant is right as the result whenever the other operand does not beat it: it is a number, and not
+ * the zero that the other zero beats. */
+static bool wins_ties(Value b, bool is_min)
+{
+    LLVMBool loses_precision;
+    if (!LLVMIsAConstantFP(b))
+        return false;
+    double x = LLVMConstRealGetDouble(b, &loses_precision);
+    return x == x && (x != 0 || (__builtin_signbit(x) != 0) == is_min);
+}
+
+/* -0 is less than +0, which LLVM's minnum and maxnum do not promise. */
+Value float_extreme(Lowering *l, Value a, Value b, bool is_min)
+{
+    if (TARGET_IS_AARCH64) {
+        /* LLVM would turn the select below into fminnm, which does not pass over a signalling NaN. */
+        Value x = ir_select(l, ir_is_nan(l, a), b, a), y = ir_select(l, ir_is_nan(l, b), a, b);
+        return is_min ? INTRINSIC(l, "minimum", x, y) : INTRINSIC(l, "maximum", x, y);
+    }
+    Value result = ir_select(l, ir_fcompare(l, is_min ? LLVMRealOLT : LLVMRealOGT, a, b), a, b);
+    if (wins_ties(b, is_min))
+        return result;
+    Value of_equals = ir_bitcast(l, (is_min ? ir_or : ir_and)(l, ir_bits(l, a), ir_bits(l, b)), LLVMTypeOf(a));
+    result = ir_select(l, ir_is_nan(l, b), a, result);
+    return ir_select(l, ir_fcompare(l, LLVMRealOEQ, a, b), of_equals, result);
 }
 
 /* ---- From bits ---- */
@@ -128,7 +157,7 @@ static Value apply_limits(Lowering *l, Value x, const Format *format, FloatMode 
 {
     Value zero = real_like(x, 0), one = real_like(x, 1);
     if (mode.saturate) {
-        x = ir_select(l, ir_fcompare(l, LLVMRealOGT, x, zero), x, zero);
+        x = float_extreme(l, x, zero, false);
         x = ir_select(l, ir_fcompare(l, LLVMRealOLT, x, one), x, one);
     }
     if (mode.relu)

@@ -35,3 +35,6 @@ Value flush_where(Lowering *l, Value condition, Value x);
 
 /* Whether the magnitude of x is below `limit`. */
 Value is_below(Lowering *l, Value x, double limit);
+
+/* The least or greatest of two floats or doubles, passing over a NaN. */
+Value float_extreme(Lowering *l, Value a, Value b, bool is_min);

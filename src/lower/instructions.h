@@ -18,9 +18,6 @@ bool may_wait(const PtxInst *inst);
 Value apply_logic(Lowering *l, PtxMod operation, Value a, Value b);
 Value compare_integers(Lowering *l, PtxMod comparison, Value a, Value b, bool is_signed);
 
-/* The least or greatest of two floats or doubles, passing over a NaN. */
-Value float_extreme(Lowering *l, Value a, Value b, bool is_min);
-
 /* What .relaxed and its kin mean for an access that reads, writes or does both. */
 LLVMAtomicOrdering memory_order(const PtxInst *inst);
 
