@@ -1,0 +1,319 @@
+/* A transform is one pass along each axis, and a pass is cut into tiles of neighbouring lines, which workers share.
+ *
+ * FFTW works on a tile where it lies if that suits it. Other tiles are copied to a buffer and back: those of long
+ * columns, whose strides would thrash the cache, and those that are misaligned or in half precision. */
+#include "libs/cufft/transform.h"
+
+#include "libs/cufft/lines.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_AXES = MAX_RANK + 1,
+    CACHE_LINE = 64,
+    TILE_BYTES = 32 << 10,
+    COLUMNS_BYTES = 2 * CACHE_LINE, /* The least width of a tile of columns... */
+    LARGE_TILE_BYTES = 1 << 20,     /* ...unless it would exceed this. */
+    SHORT_COLUMN = 32,              /* FFTW does these in registers, so their stride does no harm. */
+    LONG_LINE = 1 << 14,            /* Worth sharing among workers. */
+    PREFETCH_ROWS = 8,
+    ITEMS_PER_PART = 4,
+};
+
+/* One side of a transform. Axis 0 runs over the batch. */
+typedef struct {
+    char *start;
+    cudaDataType type;
+    int64_t count[MAX_AXES], stride[MAX_AXES];
+} Array;
+
+typedef struct {
+    int last; /* The axis along which a real transform keeps half of the spectrum. */
+    int64_t n[MAX_AXES];
+    Array in, out;
+    FftKind kind;
+    bool inverse;
+} Job;
+
+typedef struct {
+    int64_t count, in, out;
+} Loop;
+
+/* One side of a pass. */
+typedef struct {
+    char *start;
+    cudaDataType type, computed;
+    int64_t size, length; /* Of an element, and of a line. */
+    Spacing spacing;      /* In the program's memory. */
+    int64_t pitch;        /* Between the lines of a buffer. */
+} Side;
+
+typedef struct {
+    Side in, out;
+    Loop loops[MAX_RANK]; /* Over the lines; tiles run along the first. */
+    int64_t width, tiles_across, tiles, items;
+    bool buffered;
+    Lines *whole, *rest; /* For a tile of `width` lines, and for the narrower one at the end. */
+} Pass;
+
+/* ---- Tiles ---- */
+
+static inline __attribute__((always_inline)) void copy_sized(const Side *side, char *memory, char *buffer,
+                                                             int64_t lines, bool to_buffer, int64_t size)
+{
+    int64_t stride = side->spacing.stride * size, step = side->spacing.step * size, pitch = side->pitch * size;
+    bool across = step < stride && lines > 1; /* The inner loop takes the short way through memory. */
+    int64_t outer = across ? side->length : lines, inner = across ? lines : side->length;
+    int64_t memory_outer = across ? stride : step, memory_inner = across ? step : stride;
+    int64_t buffer_outer = across ? size : pitch, buffer_inner = across ? pitch : size;
+    for (int64_t i = 0; i < outer; i++, memory += memory_outer, buffer += buffer_outer) {
+        __builtin_prefetch(memory + PREFETCH_ROWS * memory_outer);
+        __builtin_prefetch(memory + PREFETCH_ROWS * memory_outer + CACHE_LINE);
+#pragma GCC unroll 4
+        for (int64_t j = 0; j < inner; j++) {
+            char *here = memory + j * memory_inner, *there = buffer + j * buffer_inner;
+            memcpy(to_buffer ? there : here, to_buffer ? here : there, size);
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void copy_tile(const Side *side, char *memory, char *buffer, int64_t lines,
+                                                            bool to_buffer)
+{
+    switch (side->size) {
+    case 2: copy_sized(side, memory, buffer, lines, to_buffer, 2); break;
+    case 4: copy_sized(side, memory, buffer, lines, to_buffer, 4); break;
+    case 8: copy_sized(side, memory, buffer, lines, to_buffer, 8); break;
+    default: copy_sized(side, memory, buffer, lines, to_buffer, 16); break;
+    }
+}
+
+/* Each buffer also holds the other's elements in half precision. */
+static void run_buffered(const Pass *pass, const Lines *plan, int64_t lines, char *in, char *out, char *a, char *b)
+{
+    bool narrow = pass->in.type != pass->in.computed;
+    copy_tile(&pass->in, in, narrow ? b : a, lines, true);
+    if (narrow)
+        elements_convert(a, pass->in.computed, b, pass->in.type, lines * pass->in.pitch);
+    lines_run(plan, a, b);
+    if (narrow)
+        elements_convert(a, pass->out.type, b, pass->out.computed, lines * pass->out.pitch);
+    copy_tile(&pass->out, out, narrow ? a : b, lines, false);
+}
+
+static size_t buffer_line_size(const Side *side) { return side->pitch * element_size(side->computed); }
+
+static void run_tiles(const void *context, size_t item)
+{
+    const Pass *pass = context;
+    size_t buffer_size = pass->width * MAX(buffer_line_size(&pass->in), buffer_line_size(&pass->out));
+    char *buffers = pass->buffered ? call_allocate(2, buffer_size) : NULL;
+    if (pass->buffered && !buffers)
+        return;
+    int64_t end = part_start(pass->tiles, item + 1, pass->items, 1);
+    for (int64_t tile = part_start(pass->tiles, item, pass->items, 1); tile < end; tile++) {
+        int64_t row = tile / pass->tiles_across;
+        int64_t index[] = {tile % pass->tiles_across * pass->width, row % pass->loops[1].count,
+                           row / pass->loops[1].count};
+        char *in = pass->in.start, *out = pass->out.start;
+        for (int i = 0; i < MAX_RANK; i++) {
+            in += index[i] * pass->loops[i].in * pass->in.size;
+            out += index[i] * pass->loops[i].out * pass->out.size;
+        }
+        int64_t lines = MIN(pass->width, pass->loops[0].count - index[0]);
+        const Lines *plan = lines == pass->width ? pass->whole : pass->rest;
+        if (pass->buffered)
+            run_buffered(pass, plan, lines, in, out, buffers, buffers + buffer_size);
+        else
+            lines_run(plan, in, out);
+    }
+    free(buffers);
+}
+
+/* ---- Passes ---- */
+
+/* The other axes, innermost first. Those that continue one another become one loop. */
+static void find_loops(Loop loops[MAX_RANK], const Array *in, const Array *out, int axis, int last)
+{
+    int used = 0;
+    for (int i = last; i >= 0; i--) {
+        Loop loop = {out->count[i], in->stride[i], out->stride[i]}, *inner = &loops[used ? used - 1 : 0];
+        if (i == axis || loop.count == 1)
+            continue;
+        if (used && loop.in == inner->count * inner->in && loop.out == inner->count * inner->out)
+            inner->count *= loop.count;
+        else
+            loops[used++] = loop;
+    }
+    while (used < MAX_RANK)
+        loops[used++] = (Loop){1, 0, 0};
+}
+
+static Side side_of(const Array *array, int axis, int64_t step)
+{
+    cudaDataType computed = element_precision(array->type);
+    int64_t per_line = CACHE_LINE / element_size(computed), length = array->count[axis];
+    /* An odd number of cache lines spreads a buffer's lines over the cache's sets. */
+    int64_t pitch = (divide_up(length, per_line) | 1) * per_line;
+    return (Side){array->start, array->type, computed, element_size(array->type), length, {array->stride[axis], step},
+                  pitch};
+}
+
+static int64_t choose_width(const Pass *pass)
+{
+    int64_t line = MAX(pass->in.length * pass->in.size, pass->out.length * pass->out.size);
+    int64_t width = TILE_BYTES / line;
+    if (pass->in.spacing.stride > 1 || pass->out.spacing.stride > 1)
+        width = MAX(width, MIN(COLUMNS_BYTES / pass->in.size, LARGE_TILE_BYTES / line));
+    width = width < 4 ? MAX(width, 1) : width & ~3; /* Four of any precision keep the alignment. */
+    return MIN(width, pass->loops[0].count);
+}
+
+static bool suits_fftw(const Pass *pass, bool real)
+{
+    const Side *in = &pass->in, *out = &pass->out;
+    uint64_t addresses = (uintptr_t)in->start | (uintptr_t)out->start;
+    for (int i = 0; i < MAX_RANK; i++) {
+        int64_t move = i == 0 ? pass->width : 1;
+        if (move < pass->loops[i].count)
+            addresses |= move * pass->loops[i].in * in->size | move * pass->loops[i].out * out->size;
+    }
+    bool rows = in->spacing.stride == 1 && out->spacing.stride == 1;
+    bool short_columns = !real && in->length <= SHORT_COLUMN;
+    return in->type == in->computed && addresses % LINES_ALIGNMENT == 0 && (rows || short_columns);
+}
+
+static void run_pass(const Job *job, const Array *in, const Array *out, int axis, FftKind kind)
+{
+    Pass pass = {0};
+    find_loops(pass.loops, in, out, axis, job->last);
+    pass.in = side_of(in, axis, pass.loops[0].in);
+    pass.out = side_of(out, axis, pass.loops[0].out);
+    pass.width = choose_width(&pass);
+    pass.buffered = !suits_fftw(&pass, kind == FFT_FROM_REAL || kind == FFT_TO_REAL);
+    pass.tiles_across = divide_up(pass.loops[0].count, pass.width);
+    pass.tiles = pass.tiles_across * pass.loops[1].count * pass.loops[2].count;
+
+    int64_t length = job->n[axis];
+    int64_t parts = call_parts(2 * log2(length + 1) * length * pass.width * pass.tiles);
+    pass.items = parts == 1 ? 1 : MIN(pass.tiles, parts * ITEMS_PER_PART);
+    LinesShape shape = {
+        .length = length,
+        .count = pass.width,
+        .in = pass.buffered ? (Spacing){1, pass.in.pitch} : pass.in.spacing,
+        .out = pass.buffered ? (Spacing){1, pass.out.pitch} : pass.out.spacing,
+        .kind = kind,
+        .parts = length < LONG_LINE ? 1 : MAX(parts / pass.tiles, 1),
+        .is_double = element_real_type(in->type) == CUDA_R_64F,
+        .in_place = !pass.buffered && in->start == out->start,
+    };
+    pass.whole = lines_acquire(&shape);
+    shape.count = pass.loops[0].count % pass.width;
+    pass.rest = shape.count ? lines_acquire(&shape) : NULL;
+    if (pass.whole && (pass.rest || !shape.count))
+        call_in_parallel(pass.items, run_tiles, &pass);
+    lines_release(pass.whole);
+    lines_release(pass.rest);
+}
+
+/* ---- Transforms ---- */
+
+/* Bytes from the first element to the end of the last, along the axes from `first` on. */
+static size_t extent(const Array *array, int first, int last)
+{
+    int64_t elements = 1;
+    for (int axis = first; axis <= last; axis++)
+        elements += (array->count[axis] - 1) * array->stride[axis];
+    return elements * element_size(array->type);
+}
+
+/* Whether, in place, each line's output covers no other line's input. */
+static bool lines_coincide(const Job *job)
+{
+    int64_t in_size = element_size(job->in.type), out_size = element_size(job->out.type);
+    for (int axis = 0; axis < job->last; axis++) {
+        if (job->n[axis] > 1 && job->in.stride[axis] * in_size != job->out.stride[axis] * out_size)
+            return false;
+    }
+    int64_t in_stride = job->in.stride[job->last], out_stride = job->out.stride[job->last];
+    return in_stride == out_stride && (in_size == out_size || in_stride == 1);
+}
+
+static void run_outer_axes(const Job *job, const Array *spectrum)
+{
+    for (int axis = job->last - 1; axis > 0; axis--) {
+        if (job->n[axis] > 1)
+            run_pass(job, spectrum, spectrum, axis, job->inverse ? FFT_INVERSE : FFT_FORWARD);
+    }
+}
+
+static void run_job(const void *arguments)
+{
+    const Job *job = arguments;
+    Array in = job->in;
+    char *copy = NULL;
+    if (in.start == job->out.start && !lines_coincide(job)) {
+        size_t size = extent(&in, 0, job->last);
+        if (!(copy = call_allocate(size, 1)))
+            return;
+        in.start = memcpy(copy, in.start, size);
+    }
+    if (job->kind == FFT_TO_REAL)
+        run_outer_axes(job, &in);
+    run_pass(job, &in, &job->out, job->last, job->kind);
+    if (job->kind != FFT_TO_REAL)
+        run_outer_axes(job, &job->out);
+    free(copy);
+}
+
+static Array array_of(const Job *job, const Layout *layout, void *start, bool in_place)
+{
+    Array array = {.start = start, .type = layout->type};
+    memcpy(array.count, job->n, sizeof array.count);
+    int64_t half = job->n[job->last] / 2 + 1, row = job->n[job->last];
+    if (job->kind == FFT_FROM_REAL || job->kind == FFT_TO_REAL) {
+        if (element_is_complex(layout->type))
+            row = array.count[job->last] = half;
+        else if (in_place)
+            row = 2 * half;
+    }
+    int64_t stride = layout->packed ? 1 : layout->stride;
+    for (int axis = job->last; axis > 0; axis--) {
+        array.stride[axis] = stride;
+        stride *= !layout->packed ? layout->embed[axis - 1] : axis == job->last ? row : job->n[axis];
+    }
+    array.stride[0] = layout->packed ? stride : layout->distance;
+    return array;
+}
+
+/* Leaves out the gaps between signals, or between the rows of interleaved ones. */
+static HeddleRange range_of(const Array *array, int last)
+{
+    size_t size = element_size(array->type), signal = extent(array, 1, last);
+    if (array->stride[0] * size > signal)
+        return matrix_span(array->start, signal / size, array->count[0], array->stride[0], size);
+    if (last == 1 && array->stride[1] * size > extent(array, 0, 0))
+        return matrix_span(array->start, extent(array, 0, 0) / size, array->count[1], array->stride[1], size);
+    return span(array->start, extent(array, 0, last));
+}
+
+CUresult transform_launch(Call *call, const Transform *transform, void *in, void *out, bool inverse)
+{
+    Job job = {.last = transform->rank, .n = {transform->batch}};
+    memcpy(job.n + 1, transform->n, sizeof transform->n);
+    job.kind = !element_is_complex(transform->in.type)    ? FFT_FROM_REAL
+               : !element_is_complex(transform->out.type) ? FFT_TO_REAL
+               : inverse                                  ? FFT_INVERSE
+                                                          : FFT_FORWARD;
+    job.inverse = job.kind == FFT_INVERSE || job.kind == FFT_TO_REAL;
+    job.in = array_of(&job, &transform->in, in, in == out);
+    job.out = array_of(&job, &transform->out, out, in == out);
+
+    bool overwrites = job.kind == FFT_TO_REAL && transform->rank > 1;
+    (overwrites ? call_updates : call_reads)(call, range_of(&job.in, job.last));
+    call_writes(call, range_of(&job.out, job.last));
+    lines_start();
+    return call_run(call, run_job, &job, sizeof job);
+}
