@@ -1,0 +1,4 @@
+heddle_cpu_library(cusolver 12 9 blocked.c eigen.c entries.c handles.c jacobi.c lapack.c linear.c matrix.c orthogonal.c
+                   problem.c refine.c singular.c)
+heddle_link_own(cusolver openblas)
+set_property(SOURCE jacobi.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS})

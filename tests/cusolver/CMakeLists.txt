@@ -1,0 +1,1 @@
+heddle_unit_test(test_cusolver cusolver cuda heddle_libs)
