@@ -15,8 +15,14 @@
 /* What the vector form is compiled for. */
 typedef struct {
     uint32_t ntid[3];
-    uint32_t huge_objects; /* --huge: a kernel may reach an object of HUGE_OBJECT bytes or more. */
+    uint32_t huge; /* --huge: the grid may be huge, and the kernel may reach a HUGE_OBJECT. */
 } BlockShape;
+
+/* The gridDim.x from which a grid is huge: in a smaller one, blockIdx.x * blockDim.x + threadIdx.x stays below 2^30. */
+static inline uint32_t huge_grid(uint32_t ntid_x)
+{
+    return UINT32_C(1) << (ntid_x > 1 ? __builtin_clz(ntid_x - 1) - 2 : 30);
+}
 
 /* Two threads whose addresses would be less than NEAR_ADDRESSES apart, but for a 32-bit index that wrapped between
  * them, cannot both be inside a smaller object. */

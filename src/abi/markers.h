@@ -32,6 +32,8 @@ typedef enum {
     SPACE_READ_ONLY = 7, /* An i64 host address that the launch does not write: .const, and ld.global.nc. */
 } Space;
 
+typedef enum { DIRECTION_DOWN = 1, DIRECTION_UP, DIRECTION_TO_ZERO } Direction;
+
 typedef enum {
     MARKER_PURE,   /* Declared memory(none) and speculatable. */
     MARKER_EFFECT, /* Has an effect, but does not wait. */
@@ -49,6 +51,7 @@ typedef enum {
                                            /* interleaving of local memory by lane. */                         \
     X(RCP, "rcp", PURE, "ff")              /* rcp.approx.ftz.f32, given an operand that is not subnormal. */   \
     X(RSQRT, "rsqrt", PURE, "ff")          /* rsqrt.approx.f32, for any operand. */                            \
+    X(FMA, "fma", PURE, "ffffi")           /* (a, b, c, constant Direction), where the host can round so. */   \
     X(CLOCK, "clock", EFFECT, "l")         /* Nanoseconds. A loop that waits on it is a polling loop. */       \
     X(FAULT, "fault", EFFECT, "vil")       /* (FaultKind, address); noreturn. */                               \
     X(YIELD, "yield", WAITS, "v")          /* Other lanes should run, as in nanosleep. */                      \

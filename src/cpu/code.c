@@ -113,7 +113,7 @@ static Code *get(CodeKernel *kernel, const BlockShape *shape, Error *error)
 
 Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error)
 {
-    BlockShape shape = {{ntid[0], ntid[1], ntid[2]}, memory_has_huge_object()};
+    BlockShape shape = {{ntid[0], ntid[1], ntid[2]}, memory_has_huge_object() || nctaid[0] >= huge_grid(ntid[0])};
     Code *code = find(kernel, &shape);
     if (code)
         return code;

@@ -99,7 +99,7 @@ static bool compile(const CompileRequest *request, const char *output_path, Erro
                  request->shape->ntid[2]);
         *next++ = "--block";
         *next++ = block;
-        if (request->shape->huge_objects)
+        if (request->shape->huge)
             *next++ = "--huge";
     }
     if (*compiler.cpu) {

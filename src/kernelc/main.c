@@ -72,7 +72,7 @@ static bool read_arguments(int argc, char **argv, Request *request, Error *error
         if (option == 'o')
             request->output = optarg;
         else if (option == 'h')
-            request->shape.huge_objects = true;
+            request->shape.huge = true;
         else if (option == 'c')
             request->cpu = optarg;
         else
@@ -102,7 +102,7 @@ static bool compile(const Request *request, Error *error)
 
     LLVMModuleRef module = target_new_module(&target, request->kernel);
     KernelNeeds needs = {0};
-    if (!lower_kernel(ptx, request->kernel, module, &needs, error) || !verify(module, "lowering", error))
+    if (!lower_kernel(ptx, request->kernel, module, target.avx512, &needs, error) || !verify(module, "lowering", error))
         return false;
 
     char note[WIDEN_NOTE_SIZE];

@@ -87,12 +87,21 @@ static Value flushed_product(Lowering *l, Operation operation, const Value x[])
     return flush_where(l, is_tiny, to_nearest(l, operation, x));
 }
 
+static Value directed_fma(Lowering *l, Value a, Value b, Value c, Rounding rounding)
+{
+    if (!l->host_rounds)
+        return ROUTINE(l, "fma_directed", a, b, c, const32(l, rounding));
+    Direction direction = rounding == ROUND_DOWN ? DIRECTION_DOWN
+                          : rounding == ROUND_UP ? DIRECTION_UP
+                                                 : DIRECTION_TO_ZERO;
+    return MARK(l, FMA, a, b, c, const32(l, direction));
+}
+
 static Value single_operation(Lowering *l, Operation operation, Value x[], FloatMode *mode)
 {
     bool is_sum = operation == OPERATION_ADD || operation == OPERATION_FMA; /* Math libraries' fast paths have these. */
     if (is_sum && mode->rounding != ROUND_NEAREST && !mode->flush)
-        return ROUTINE(l, "fma_directed", x[0], x[2] ? x[1] : real_like(x[0], 1), x[2] ? x[2] : x[1],
-                       const32(l, mode->rounding));
+        return directed_fma(l, x[0], x[2] ? x[1] : real_like(x[0], 1), x[2] ? x[2] : x[1], mode->rounding);
     if (mode->rounding != ROUND_NEAREST || (mode->flush && operation == OPERATION_DIVIDE))
         return in_doubles(l, operation, x, mode->rounding);
     if (!mode->flush || operation == OPERATION_ADD || operation == OPERATION_SQRT)

@@ -25,6 +25,7 @@ typedef struct {
 
     const PtxModule *ptx;
     KernelPlan *plan;
+    bool host_rounds;
 
     LLVMContextRef context;
     LLVMModuleRef module, routines;

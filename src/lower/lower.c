@@ -46,14 +46,15 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel, KernelNeeds *ne
     return true;
 }
 
-bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, KernelNeeds *needs, Error *error)
+bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, bool host_rounds, KernelNeeds *needs,
+                  Error *error)
 {
     const PtxSymbol *kernel = ptx_find(ptx, name);
     if (!kernel || kernel->kind != SYMBOL_KERNEL || !kernel->is_defined)
         return error_set(error, ERROR_NOT_FOUND, "there is no kernel named %s", name);
 
     Error reason;
-    Lowering l = {.ptx = ptx, .module = module, .error = &reason};
+    Lowering l = {.ptx = ptx, .host_rounds = host_rounds, .module = module, .error = &reason};
     begin(&l);
     bool done = try_lowering(&l, kernel->function, needs);
     end(&l);

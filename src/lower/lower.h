@@ -16,8 +16,10 @@ typedef struct {
 
 /* Adds THREAD_ENTRY and what it calls to `module`, which is empty but has the host's triple and data layout. All
  * other definitions are internal. Registers may be left as allocas, and functions that must or should be inlined
- * are marked alwaysinline: the caller runs LLVM's passes. Source lines become debug locations. */
-bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, KernelNeeds *needs, Error *error);
+ * are marked alwaysinline: the caller runs LLVM's passes. Source lines become debug locations. `host_rounds` allows
+ * MARKER_FMA. */
+bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, bool host_rounds, KernelNeeds *needs,
+                  Error *error);
 
 /* Whether the instruction is lowered, in its forms up to sm_90. */
 bool lower_supports(PtxOp op);

@@ -88,7 +88,7 @@ static void test_access(Tester *t, const CfgBlock *block, Val access, bool share
 void test_alignment(Unit *u, Val function, bool share)
 {
     Tester t = {.u = u, .cfg = cfg_build(u, function)};
-    t.known = known_bits(u, t.cfg, MAX_BLOCK_POSITIONS);
+    t.known = known_bits(u, t.cfg);
     for_each (block, &t.cfg->blocks)
         for_each_inst (inst, (*block)->bb)
             if (ir_pointer(inst))

@@ -83,9 +83,8 @@ static Val estimate14(Unit *u, const char *operation, Val x)
     return scalar ? LLVMBuildExtractElement(u->b, y, ir_int(u->i32, 0), "") : y;
 }
 
-Val arithmetic_estimate(Unit *u, int marker, Val x)
+static Val reciprocal(Unit *u, Val x, bool root)
 {
-    bool root = marker == MARKER_RSQRT;
     Val one = real_like(x, 1);
     if (!u->target->avx512)
         return ir_binary(u, LLVMFDiv, one, root ? unary(u, "sqrt", x) : x);
@@ -95,6 +94,23 @@ Val arithmetic_estimate(Unit *u, int marker, Val x)
     Val error = fused(u, LLVMBuildFNeg(u->b, root ? ir_binary(u, LLVMFMul, x, y) : x, ""), y, one);
     error = ir_select(u, compare_real(u, LLVMRealOLT, error, 1), error, one);
     return fused(u, root ? ir_binary(u, LLVMFMul, y, real_like(y, 0.5)) : y, error, y);
+}
+
+/* AVX-512 takes the rounding mode from the instruction, which then raises no exception. */
+static Val directed_fma(Unit *u, const Val *x, Direction direction)
+{
+    Val rounding = ir_int(u->i32, 8 | direction);
+    const char *name = LLVMTypeOf(x[0]) == u->f32 ? "x86.avx512.vfmadd.f32" : "x86.avx512.vfmadd.ps.512";
+    return ir_intrinsic(u, name, NULL, 0, VALS(x[0], x[1], x[2], rounding));
+}
+
+bool arithmetic_is_marker(int marker) { return marker == MARKER_RCP || marker == MARKER_RSQRT || marker == MARKER_FMA; }
+
+Val arithmetic_marker(Unit *u, Val call, const Val *operands)
+{
+    if (ir_marker(call) == MARKER_FMA)
+        return directed_fma(u, operands, (Direction)LLVMConstIntGetZExtValue(ir_operand(call, 3)));
+    return reciprocal(u, operands[0], ir_marker(call) == MARKER_RSQRT);
 }
 
 Val arithmetic_divide(Unit *u, LLVMOpcode op, Val dividend, Val divisor)

@@ -105,7 +105,9 @@ static Val bind_marker(Unit *u, const Place *place, Val call, int marker)
     case MARKER_FRAMES: return field(u, u->i64, place->thread, offsetof(Thread, frames));
     case MARKER_RESULT: return ir_load(u, u->i32, frame_pointer(u, place, offsetof(WarpFrames, result), u->i32));
     case MARKER_RCP:
-    case MARKER_RSQRT: return arithmetic_estimate(u, marker, ir_operand(call, 0));
+    case MARKER_RSQRT: return arithmetic_marker(u, call, (Val[]){ir_operand(call, 0)});
+    case MARKER_FMA:
+        return arithmetic_marker(u, call, (Val[]){ir_operand(call, 0), ir_operand(call, 1), ir_operand(call, 2)});
     case MARKER_CLOCK: return bind_call_service(u, place, offsetof(Services, nanoseconds), u->i64, NULL, 0);
     case MARKER_FAULT: fault(u, place, ir_operand(call, 0), ir_operand(call, 1)); return NULL;
     case MARKER_ALIGNED: test_aligned(u, place, call); return NULL;
@@ -183,7 +185,7 @@ static bool needs_place(Val inst)
     if (ir_pointer(inst))
         return ir_space(inst) == SPACE_SHARED || ir_space(inst) == SPACE_FRAME;
     int marker = ir_marker(inst);
-    return marker != MARKER_NONE && marker != MARKER_RCP && marker != MARKER_RSQRT;
+    return marker != MARKER_NONE && !arithmetic_is_marker(marker);
 }
 
 void bind_function(Unit *u, Val function, const Place *place)

@@ -29,8 +29,9 @@ Val bind_call_service(Unit *u, const Place *place, size_t offset, Ty result, Val
 Val arithmetic_update(Unit *u, Val atomic, Val old, Val operand);
 bool arithmetic_flushes(const Unit *u, Val atomic);
 
-/* MARKER_RCP or MARKER_RSQRT. */
-Val arithmetic_estimate(Unit *u, int marker, Val x);
+/* MARKER_RCP, MARKER_RSQRT and MARKER_FMA. `operands` take the place of the call's own. */
+bool arithmetic_is_marker(int marker);
+Val arithmetic_marker(Unit *u, Val call, const Val *operands);
 
 /* Division and remainder of vectors of at most 32 bits, through doubles. The divisor is not zero; a scalar one is
  * inverted once. */

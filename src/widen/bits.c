@@ -3,7 +3,6 @@
 
 struct KnownBits {
     Map zeros; /* Val to uint64_t, with the bits above the value's width set. */
-    uint32_t positions;
 };
 
 static uint64_t above(Val value) { return ~low_bits(ir_bits(LLVMTypeOf(value))); }
@@ -57,13 +56,30 @@ static uint64_t binary_zeros(LLVMOpcode op, uint64_t a, uint64_t b, bool b_is_co
     }
 }
 
+static bool is_positive(const KnownBits *known, Val value)
+{
+    return known_zeros(known, value) >> (ir_bits(LLVMTypeOf(value)) - 1) & 1;
+}
+
+/* The simplest operation that does the same to these operands. */
+static LLVMOpcode unsigned_form(const KnownBits *known, Val binary)
+{
+    LLVMOpcode op = ir_opcode(binary);
+    Val a = ir_operand(binary, 0), b = ir_operand(binary, 1);
+    if (op == LLVMAShr && is_positive(known, a))
+        return LLVMLShr;
+    if ((op == LLVMSDiv || op == LLVMSRem) && is_positive(known, a) && is_positive(known, b))
+        return op == LLVMSDiv ? LLVMUDiv : LLVMURem;
+    return (op == LLVMOr || op == LLVMXor) && !~(known_zeros(known, a) | known_zeros(known, b)) ? LLVMAdd : op;
+}
+
 static uint64_t zeros_of(const KnownBits *known, Val inst)
 {
     LLVMOpcode op = ir_opcode(inst);
     if (op == LLVMPHI)
         return phi_zeros(known, inst);
-    if (op == LLVMCall)
-        return ir_marker(inst) == MARKER_POSITION ? zeros_above(known->positions - 1) : 0;
+    if (op == LLVMCall || op == LLVMLoad)
+        return ir_bound(inst) ? zeros_above(ir_bound(inst) - 1) : 0;
     if (op == LLVMSelect)
         return known_zeros(known, ir_operand(inst, 1)) & known_zeros(known, ir_operand(inst, 2));
     if (op != LLVMZExt && op != LLVMSExt && op != LLVMTrunc && !LLVMIsABinaryOperator(inst))
@@ -74,20 +90,17 @@ static uint64_t zeros_of(const KnownBits *known, Val inst)
     unsigned bits = ir_bits(LLVMTypeOf(first));
     if (bits > 64)
         return 0;
-    bool may_be_negative = !(a >> (bits - 1) & 1);
-    if (op == LLVMSExt && may_be_negative)
+    if (op == LLVMSExt && !is_positive(known, first))
         return a & ~above(first);
     if (!LLVMIsABinaryOperator(inst))
         return a;
-    if (op == LLVMAShr && !may_be_negative)
-        op = LLVMLShr;
-    return binary_zeros(op, a, known_zeros(known, ir_operand(inst, 1)), LLVMIsAConstantInt(ir_operand(inst, 1)));
+    return binary_zeros(unsigned_form(known, inst), a, known_zeros(known, ir_operand(inst, 1)),
+                        LLVMIsAConstantInt(ir_operand(inst, 1)));
 }
 
-KnownBits *known_bits(Unit *u, const Cfg *cfg, uint32_t positions)
+KnownBits *known_bits(Unit *u, const Cfg *cfg)
 {
     KnownBits *known = NEW(&u->arena, KnownBits);
-    known->positions = positions;
     for (bool changed = true; changed;) {
         changed = false;
         for_each (block, &cfg->blocks)
@@ -109,20 +122,26 @@ KnownBits *known_bits(Unit *u, const Cfg *cfg, uint32_t positions)
     return known;
 }
 
-void recover_sums(Unit *u, Val kernel, uint32_t positions)
+void simplify_by_bits(Unit *u, Val kernel)
 {
     const Cfg *cfg = cfg_build(u, kernel);
-    const KnownBits *known = known_bits(u, cfg, positions);
-    Vals sums = {0};
+    const KnownBits *known = known_bits(u, cfg);
+    Vals olds = {0}, news = {0};
     for_each (block, &cfg->blocks)
         for_each_inst (inst, (*block)->bb) {
             unsigned bits = ir_bits(LLVMTypeOf(inst));
-            if ((ir_opcode(inst) == LLVMOr || ir_opcode(inst) == LLVMXor) && bits > 1 && bits <= 64 &&
-                !~(known_zeros(known, ir_operand(inst, 0)) | known_zeros(known, ir_operand(inst, 1))))
-                array_push(&u->arena, &sums, inst);
+            if (!LLVMIsABinaryOperator(inst) || bits < 2 || bits > 64)
+                continue;
+            bool is_zero = !~known_zeros(known, inst);
+            LLVMOpcode op = unsigned_form(known, inst);
+            if (!is_zero && op == ir_opcode(inst))
+                continue;
+            ir_before(u, inst);
+            array_push(&u->arena, &olds, inst);
+            array_push(&u->arena, &news,
+                       is_zero ? LLVMConstNull(LLVMTypeOf(inst))
+                               : ir_binary(u, op, ir_operand(inst, 0), ir_operand(inst, 1)));
         }
-    for_each (sum, &sums) {
-        ir_before(u, *sum);
-        ir_replace(*sum, ir_binary(u, LLVMAdd, ir_operand(*sum, 0), ir_operand(*sum, 1)));
-    }
+    for (uint32_t i = 0; i < olds.count; i++)
+        ir_replace(olds.items[i], news.items[i]);
 }

@@ -166,39 +166,41 @@ static Val stays_in_range(Gang *g, Val first, const int64_t *steps, unsigned cou
                      highest ? ir_compare_int(u, is_signed ? LLVMIntSLE : LLVMIntULE, first, most - highest) : NULL);
 }
 
-Val test_likely_shape(const Group *group, unsigned span, Val *parts)
+bool match_likely_shape(const Group *group, unsigned span, unsigned reference, Match *match)
 {
     Gang *g = group->g;
     Unit *u = g->u;
     Indexed indexed = decompose(group);
     Ty type = gang_element(g, LLVMTypeOf(indexed.index));
     int64_t steps[MAX_GANG];
-    Val constants[MAX_GANG], firsts[MAX_GANG], guard = NULL;
+    Val constants[MAX_GANG], firsts[MAX_GANG];
     for (unsigned lane = 0; lane < g->width; lane++) {
         int64_t step = shape_step(group->shape, lane, span);
         if (step % indexed.scale || step != (int32_t)step)
-            return NULL;
+            return false;
         constants[lane] = ir_int(type, steps[lane] = step / indexed.scale);
     }
 
-    Vec indices = gang_vector(g, indexed.index), differs = gang_new_vec(g);
+    Vec indices = gang_vector(g, indexed.index);
     unsigned count = MIN(span, g->lanes);
-    for (unsigned lane = 0; lane < g->width; lane += count) {
-        if (lane % span) {
-            firsts[lane / count] = firsts[lane / count - 1];
-            continue;
-        }
-        Val first = LLVMBuildExtractElement(u->b, indices[lane / g->lanes], ir_int(u->i32, lane % g->lanes), "");
-        first = LLVMBuildFreeze(u->b, first, "");
-        firsts[lane / count] = arithmetic_splat(u, first, count);
-        parts[lane / span] = indexed_pointer(u, &indexed, first, 0);
-        if (type == u->i32 && group->space != SPACE_SHARED && (g->mask || g->shapes->huge_objects))
-            guard = gang_both(g, guard, stays_in_range(g, first, steps + lane, span, indexed.is_signed));
+    match->in_range = NULL;
+    for (unsigned lane = 0; lane < g->width; lane += span) {
+        unsigned known = lane + reference;
+        Val first = LLVMBuildExtractElement(u->b, indices[known / g->lanes], ir_int(u->i32, known % g->lanes), "");
+        first = ir_add_int(u, LLVMBuildFreeze(u->b, first, ""), -steps[known]);
+        for (unsigned piece = lane / count; piece < (lane + span) / count; piece++)
+            firsts[piece] = arithmetic_splat(u, first, count);
+        match->parts[lane / span] = indexed_pointer(u, &indexed, first, 0);
+        if (type == u->i32 && group->space != SPACE_SHARED && (g->mask || reference || g->shapes->huge_objects))
+            match->in_range =
+                gang_both(g, match->in_range, stays_in_range(g, first, steps + lane, span, indexed.is_signed));
     }
+    match->others = gang_new_vec(g);
     for (unsigned c = 0, lane = 0; c < g->chunks; c++, lane += g->lanes) {
         Val expected = ir_binary(u, LLVMAdd, vector_concat(u, firsts + lane / count, g->lanes / count),
                                  LLVMConstVector(constants + lane, g->lanes));
-        differs[c] = ir_compare(u, LLVMIntNE, indices[c], expected);
+        match->others[c] = ir_compare(u, LLVMIntNE, indices[c], expected);
     }
-    return gang_both(g, guard, LLVMBuildNot(u->b, mask_any(g, mask_and(g, g->mask, differs)), ""));
+    match->others = mask_and(g, g->mask, match->others);
+    return true;
 }

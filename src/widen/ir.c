@@ -175,6 +175,34 @@ bool ir_is_fixed(Val value)
     return ir_marker(value) == MARKER_BLOCK;
 }
 
+int64_t ir_block_field_loaded(Val value)
+{
+    int64_t offset = 0;
+    bool is_field = ir_opcode(value) == LLVMLoad && ir_is_fixed(value) &&
+                    ir_marker(ir_strip_offset(ir_operand(ir_pointer(value), 0), &offset)) == MARKER_BLOCK;
+    return is_field ? offset : -1;
+}
+
+static unsigned range_metadata(Val inst)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(inst)), "range", 5);
+}
+
+uint64_t ir_bound(Val inst)
+{
+    Val range = LLVMGetMetadata(inst, range_metadata(inst));
+    return range && ir_operand_count(range) == 2 && LLVMIsNull(ir_operand(range, 0))
+               ? LLVMConstIntGetZExtValue(ir_operand(range, 1))
+               : 0;
+}
+
+void ir_set_bound(Val inst, uint64_t bound)
+{
+    Ty type = LLVMTypeOf(inst);
+    LLVMSetMetadata(inst, range_metadata(inst),
+                    LLVMMDNodeInContext(LLVMGetTypeContext(type), VALS(ir_int(type, 0), ir_int(type, (int64_t)bound))));
+}
+
 Val ir_incoming(Val phi, Bb from)
 {
     for (unsigned i = 0;; i++)

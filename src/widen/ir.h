@@ -99,6 +99,13 @@ bool ir_is_ordered(Val access);
  * anywhere, and is the same for the whole block. */
 bool ir_is_fixed(Val value);
 
+/* The offset of the Block's field that the value is a load of, or -1. */
+int64_t ir_block_field_loaded(Val value);
+
+/* The bound that !range metadata puts on a value, which starts at 0; or 0 if it has none. */
+uint64_t ir_bound(Val inst);
+void ir_set_bound(Val inst, uint64_t bound);
+
 Val ir_incoming(Val phi, Bb from);
 
 /* ---- Writing, at the builder's place ---- */

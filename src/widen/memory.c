@@ -84,28 +84,55 @@ static void find_fields(Group *group, const Map *done)
 
 /* ---- Choosing ---- */
 
-static void move_if(Group *group, Val test, const Val *parts, unsigned span, Vec mask)
+/* Ways of moving the group that are tried in turn, and the values that they loaded. */
+typedef struct {
+    Bb after;
+    Vec phis[MOST_FIELDS];
+} Attempts;
+
+static Attempts begin_attempts(const Group *group)
 {
     Gang *g = group->g;
-    Unit *u = g->u;
-    Bb fast = ir_new_block(u), slow = ir_new_block(u), after = ir_new_block(u);
-    ir_branch(u, LLVMBuildFreeze(u->b, test, ""), fast, slow, ODDS_LIKELY);
-    ir_at_end(u, fast);
-    Group other = *group;
-    move_by_pattern(&other, parts, span, mask);
-    LLVMBuildBr(u->b, after);
+    Bb here = LLVMGetInsertBlock(g->u->b);
+    Attempts attempts = {.after = ir_new_block(g->u)};
+    ir_at_end(g->u, attempts.after);
+    for (unsigned f = 0; f < group->count && !group->stores; f++) {
+        attempts.phis[f] = gang_new_vec(g);
+        for (unsigned c = 0; c < g->chunks; c++)
+            attempts.phis[f][c] = LLVMBuildPhi(g->u->b, gang_chunk(g, group->type), "");
+    }
+    ir_at_end(g->u, here);
+    return attempts;
+}
 
-    ir_at_end(u, slow);
-    move_anywhere(group);
-    slow = LLVMGetInsertBlock(u->b);
-    ir_jump_into(u, after);
+static void succeed(const Group *group, const Attempts *attempts, Bb next)
+{
+    Unit *u = group->g->u;
     for (unsigned f = 0; f < group->count && !group->stores; f++)
-        for (unsigned c = 0; c < g->chunks; c++) {
-            Val phi = LLVMBuildPhi(u->b, gang_chunk(g, group->type), "");
-            ir_add_incoming(phi, other.values[f][c], fast);
-            ir_add_incoming(phi, group->values[f][c], slow);
-            group->values[f][c] = phi;
-        }
+        for (unsigned c = 0; c < group->g->chunks; c++)
+            ir_add_incoming(attempts->phis[f][c], group->values[f][c], LLVMGetInsertBlock(u->b));
+    LLVMBuildBr(u->b, attempts->after);
+    ir_at_end(u, next);
+}
+
+static Bb attempt_if(Gang *g, Val test) { return ir_begin_if(g->u, LLVMBuildFreeze(g->u->b, test, ""), ODDS_LIKELY); }
+
+static Val has_no_lane(Gang *g, Vec mask) { return LLVMBuildNot(g->u->b, mask_any(g, mask), ""); }
+
+/* The lanes of a part often form two runs: across the end of a row, or after a loop that some left a turn earlier. */
+static void attempt_two_runs(Group *group, const Attempts *attempts, unsigned span, const Match *first)
+{
+    Gang *g = group->g;
+    Match last;
+    match_likely_shape(group, span, span - 1, &last);
+    Val covered = has_no_lane(g, mask_and(g, first->others, last.others));
+    Bb next = attempt_if(g, gang_both(g, gang_both(g, first->in_range, last.in_range), covered));
+    Group early = *group;
+    move_by_pattern(&early, first->parts, span, mask_and(g, g->mask, mask_not(g, first->others)));
+    move_by_pattern(group, last.parts, span, first->others);
+    for (unsigned f = 0; f < group->count && !group->stores; f++)
+        group->values[f] = mask_blend(g, first->others, group->values[f], early.values[f]);
+    succeed(group, attempts, next);
 }
 
 static void move(Group *group)
@@ -113,21 +140,33 @@ static void move(Group *group)
     Gang *g = group->g;
     bool likely = group->shape.grade == GRADE_LIKELY;
     unsigned span = likely ? MIN(group->shape.span, WARP_SIZE) : group->shape.span;
-    Val parts[MAX_GANG], test = NULL;
     bool windowed = has_window(group, span), maskable = span > 1 && suits_masks(group, span);
+    Match match = {0};
     if (span == 1 || (!windowed && (likely || (g->mask && !maskable))) ||
-        (likely && !(test = test_likely_shape(group, span, parts)))) {
+        (likely && !match_likely_shape(group, span, 0, &match))) {
         move_anywhere(group);
         return;
     }
     for (unsigned lane = 0; lane < g->width && !likely; lane += span)
-        parts[lane / span] = part_pointer(group, gang_part_address(g, group->address, lane));
+        match.parts[lane / span] = part_pointer(group, gang_part_address(g, group->address, lane));
+    Val test = likely ? gang_both(g, match.in_range, has_no_lane(g, match.others)) : NULL;
     if (g->mask && !maskable)
         test = gang_both(g, test, mask_all(g, g->mask));
-    if (test)
-        move_if(group, test, parts, span, maskable ? g->mask : NULL);
-    else
-        move_by_pattern(group, parts, span, g->mask);
+    if (!test) {
+        move_by_pattern(group, match.parts, span, g->mask);
+        return;
+    }
+
+    Attempts attempts = begin_attempts(group);
+    Bb next = attempt_if(g, test);
+    move_by_pattern(group, match.parts, span, maskable ? g->mask : NULL);
+    succeed(group, &attempts, next);
+    if (likely && maskable && !g->mask && cfg_block_of(g->region->flow->cfg, group->members[0])->loop)
+        attempt_two_runs(group, &attempts, span, &match);
+    move_anywhere(group);
+    succeed(group, &attempts, attempts.after);
+    for (unsigned f = 0; f < group->count && !group->stores; f++)
+        group->values[f] = attempts.phis[f];
 }
 
 /* A vector access moves each element whole, so only the order has to be kept. */

@@ -40,5 +40,12 @@ void move_by_pattern(Group *group, const Val *parts, unsigned span, Vec mask);
 
 void move_anywhere(Group *group);
 
-/* Compares the lanes' addresses with their likely shape, and fills in `parts`. Returns NULL if no test could pass. */
-Val test_likely_shape(const Group *group, unsigned span, Val *parts);
+/* How the lanes' addresses compare with their likely shape. */
+typedef struct {
+    Val parts[MAX_GANG]; /* As move_by_pattern takes them. */
+    Val in_range;        /* Whether the parts can be trusted; NULL if they always can. */
+    Vec others;          /* The active lanes that do not follow the shape. */
+} Match;
+
+/* Lays the shape through lane `reference` of each part. Returns false if the addresses cannot follow it. */
+bool match_likely_shape(const Group *group, unsigned span, unsigned reference, Match *match);

@@ -55,9 +55,8 @@ static bool is_division(LLVMOpcode op) { return op == LLVMUDiv || op == LLVMSDiv
 static Val call_on_chunk(Gang *g, Val call, Val *operands)
 {
     Unit *u = g->u;
-    int marker = ir_marker(call);
-    if (marker != MARKER_NONE)
-        return arithmetic_estimate(u, marker, operands[0]);
+    if (arithmetic_is_marker(ir_marker(call)))
+        return arithmetic_marker(u, call, operands);
     if (ir_calls(call, "fptosi.sat") || ir_calls(call, "fptoui.sat"))
         return arithmetic_saturate(u, operands[0], LLVMTypeOf(call), ir_calls(call, "fptosi.sat"));
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {

@@ -32,11 +32,12 @@ void narrow_offsets(Unit *u, Val kernel);
 
 /* Which bits of each integer are always zero, even in lanes that are not active. */
 typedef struct KnownBits KnownBits;
-KnownBits *known_bits(Unit *u, const Cfg *cfg, uint32_t positions);
+KnownBits *known_bits(Unit *u, const Cfg *cfg);
 uint64_t known_zeros(const KnownBits *known, Val value);
 
-/* Turns `or` back into the `add` that an earlier compiler made it from, as shapes follow sums. */
-void recover_sums(Unit *u, Val kernel, uint32_t positions);
+/* Turns `or` back into the `add` that an earlier compiler made it from, and drops the handling of signs that cannot
+ * occur: shapes follow sums and unsigned arithmetic. */
+void simplify_by_bits(Unit *u, Val kernel);
 
 /* ---- invariance.c ---- */
 

@@ -22,13 +22,7 @@ typedef struct {
     Map slopes;
 } Slope;
 
-static bool is_block_x(Val value)
-{
-    int64_t offset = 0;
-    return ir_opcode(value) == LLVMLoad && ir_is_fixed(value) &&
-           ir_marker(ir_strip_offset(ir_operand(ir_pointer(value), 0), &offset)) == MARKER_BLOCK &&
-           offset == offsetof(Block, ctaid);
-}
+static bool is_block_x(Val value) { return ir_block_field_loaded(value) == offsetof(Block, ctaid); }
 
 static Val widened(const Slope *s, Val value) { return LLVMBuildIntCast2(s->u->b, value, s->u->i64, true, ""); }
 

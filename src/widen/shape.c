@@ -291,6 +291,13 @@ static Shape infer_binary(Shapes *s, Val inst)
 {
     LLVMOpcode op = ir_opcode(inst);
     Shape a = shape_of(s, ir_operand(inst, 0)), b = shape_of(s, ir_operand(inst, 1));
+    if (op == LLVMSub && ir_opcode(ir_operand(inst, 1)) == LLVMAnd &&
+        ir_operand(ir_operand(inst, 1), 0) == ir_operand(inst, 0)) {
+        Shape mask = shape_of(s, ir_operand(ir_operand(inst, 1), 1)); /* A remainder, as x - (x & mask). */
+        Shape rest = is_number(mask) ? with_constant(s, LLVMAnd, a, ~(uint64_t)mask.offsets[0]) : (Shape){0};
+        if (shape_is_constant(rest))
+            return rest;
+    }
     if (op == LLVMAdd || op == LLVMSub) {
         Draft sum = combine(s, a, b, op == LLVMAdd ? 1 : UINT64_MAX);
         return finish(s, &sum);

@@ -30,9 +30,7 @@ static Layout choose_layout(Unit *u, Val kernel, const uint32_t ntid[3])
 static Val position_in(Unit *u, const Layout *layout)
 {
     Val position = ir_mark(u, MARKER_POSITION, NULL, 0);
-    Val range[] = {ir_int(u->i32, 0), ir_int(u->i32, layout->positions)};
-    LLVMSetMetadata(position, LLVMGetMDKindIDInContext(u->context, "range", 5),
-                    LLVMMDNodeInContext(u->context, range, COUNT_OF(range)));
+    ir_set_bound(position, layout->positions);
     return position;
 }
 
@@ -69,6 +67,17 @@ static void replace_coordinates(Unit *u, const Layout *layout, Val inst)
     ir_replace(inst, marker == MARKER_TID ? coordinate(u, layout, dimension) : ir_int(u->i32, layout->ntid[dimension]));
 }
 
+/* A global index that cannot be negative is divided like an unsigned one. */
+static void bound_grid(const BlockShape *shape, Val inst)
+{
+    for (int d = 0; d < 3; d++) {
+        int64_t field = ir_block_field_loaded(inst) - 4 * (int64_t)d;
+        uint64_t blocks = d ? 1 << 16 : shape->huge ? UINT64_C(1) << 31 : huge_grid(shape->ntid[0]);
+        if (field == offsetof(Block, ctaid) || field == offsetof(Block, nctaid))
+            ir_set_bound(inst, blocks);
+    }
+}
+
 static void add_prologue(Unit *u, const Layout *layout, Val kernel)
 {
     Bb body = LLVMGetEntryBasicBlock(kernel), entry = LLVMInsertBasicBlockInContext(u->context, body, "");
@@ -91,11 +100,13 @@ static void add_prologue(Unit *u, const Layout *layout, Val kernel)
 Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *shape)
 {
     Layout layout = choose_layout(u, kernel, shape->ntid);
-    layout.huge_objects = shape->huge_objects;
+    layout.huge_objects = shape->huge;
     for_each_function (function, u->module)
         for_each_block (block, function)
-            for_each_inst (inst, block)
+            for_each_inst (inst, block) {
+                bound_grid(shape, inst);
                 replace_coordinates(u, &layout, inst);
+            }
     add_prologue(u, &layout, kernel);
     return layout;
 }

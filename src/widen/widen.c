@@ -38,8 +38,8 @@ static Layout prepare(Unit *u, Val kernel, const BlockShape *shape)
     add_implicit_waits(u, kernel);
     if (shape) {
         narrow_offsets(u, kernel);
+        simplify_by_bits(u, kernel);
         ir_run_passes(u, "instsimplify,early-cse,adce,loop-simplify", VALS(kernel));
-        recover_sums(u, kernel, layout.positions);
         split_inductions(u, kernel);
         add_prefetches(u, kernel);
     }

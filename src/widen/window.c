@@ -43,11 +43,39 @@ static Run run_at(const Group *group, unsigned span, unsigned first)
     return run;
 }
 
-/* Loads a window or stores to it, a register at a time. `sources` says which of the run's values belongs at each of its
- * elements. */
+/* The elements that one access moves: a register's worth, or the least power of two that covers `extent`. */
+static unsigned piece_size(const Group *group, unsigned extent)
+{
+    unsigned size = 1;
+    while (size < extent && size * group->size < 4 * (int64_t)group->g->lanes)
+        size *= 2;
+    return size;
+}
+
+/* What lies between two readable elements is readable, so with all lanes active there is no need for masks: the last
+ * load moves back to end where the window does. */
+static Val load_whole_window(const Group *group, const Run *run, Val pointer)
+{
+    Unit *u = group->g->u;
+    unsigned size = piece_size(group, run->extent / 2 + 1), pieces = 0;
+    Val loaded[LARGEST_WINDOW];
+    int elements[LARGEST_WINDOW];
+    for (unsigned at = 0; at < run->extent; at += size) {
+        unsigned start = MIN(at, run->extent - size);
+        for (unsigned i = at; i < MIN(at + size, run->extent); i++)
+            elements[i] = (int)(i + at - start);
+        Val place = ir_offset(u, pointer, run->start + start * group->size);
+        loaded[pieces++] = finish_access(group, ir_load(u, LLVMVectorType(group->type, size), place));
+    }
+    return vector_shuffle(u, vector_concat(u, loaded, pieces), elements, run->extent);
+}
+
+/* Loads a window, or stores `values` to it, touching only the elements of active lanes. */
 static Val move_window(const Group *group, const Run *run, Val pointer, Val mask, Val values)
 {
     Unit *u = group->g->u;
+    if (!mask && !values)
+        return load_whole_window(group, run, pointer);
     int sources[LARGEST_WINDOW], lanes[LARGEST_WINDOW];
     for (unsigned i = 0; i < LARGEST_WINDOW; i++)
         sources[i] = lanes[i] = -1;
@@ -56,23 +84,15 @@ static Val move_window(const Group *group, const Run *run, Val pointer, Val mask
         lanes[run->elements[i]] = (int)(i % run->count);
     }
 
-    unsigned size = 1, pieces = 0;
-    while (size < run->extent && size * group->size < 4 * group->g->lanes)
-        size *= 2;
-    Ty type = LLVMVectorType(group->type, size);
-    Val loaded[LARGEST_WINDOW], all = LLVMConstAllOnes(LLVMVectorType(u->i1, run->count));
-    for (unsigned at = 0; at < run->extent; at += size) {
-        Val place = ir_offset(u, pointer, run->start + at * group->size);
-        Val wanted = vector_shuffle(u, mask ? mask : all, lanes + at, size);
-        Val value = values ? vector_shuffle(u, values, sources + at, size) : NULL;
-        if (value)
-            masked_access(group, "masked.store", type, value, place, wanted);
-        else if (!mask && at + size <= run->extent) /* What lies between two readable elements is readable. */
-            loaded[pieces++] = finish_access(group, ir_load(u, type, place));
-        else
-            loaded[pieces++] = masked_access(group, "masked.load", type, NULL, place, wanted);
-    }
-    return values ? NULL : vector_concat(u, loaded, pieces);
+    unsigned size = piece_size(group, run->extent), pieces = 0;
+    Val moved[LARGEST_WINDOW], all = LLVMConstAllOnes(LLVMVectorType(u->i1, run->count));
+    for (unsigned at = 0; at < run->extent; at += size)
+        moved[pieces++] =
+            masked_access(group, values ? "masked.store" : "masked.load", LLVMVectorType(group->type, size),
+                          values ? vector_shuffle(u, values, sources + at, size) : NULL,
+                          ir_offset(u, pointer, run->start + at * group->size),
+                          vector_shuffle(u, mask ? mask : all, lanes + at, size));
+    return values ? NULL : vector_concat(u, moved, pieces);
 }
 
 static Val field_pointer(const Group *group, Val part, unsigned span, unsigned lane, unsigned field)
