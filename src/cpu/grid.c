@@ -1,14 +1,12 @@
 /* Running a grid's blocks, and getting out of one that faults. */
 #include "cpu/grid.h"
 
-#include "base/file.h"
 #include "cpu/host.h"
 #include "cpu/scheduler.h"
 #include "cpu/signals.h"
 #include "cpu/station.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum {
     /* Programs with a barrier of their own across blocks count on as many being resident as a GPU would hold. */
@@ -107,12 +105,11 @@ static void recover(Task *task, Share *share)
         return;
     if (station->retracing && fault->kind != station->first_fault.kind)
         *fault = station->first_fault;
-    else if (!station->retracing && code_info(fault->code)->run_block && fault->kind != FAULT_DEADLOCK)
+    else if (!station->retracing && code_info(fault->code)->run_block && fault->kind != FAULT_DEADLOCK &&
+             fault->kind != FAULT_ASSERT)
         retrace(station);
     station->retracing = false;
-    if (fault->kind == FAULT_ASSERT)
-        file_write_all(STDERR_FILENO, station->line.bytes, station->line.size);
-    else
+    if (fault->kind != FAULT_ASSERT) /* That has reported itself. */
         report_fault(fault, &station->block);
     cpu_device_reported(grid->device);
 }

@@ -1,9 +1,11 @@
 /* What a running kernel asks of the device. */
+#include "base/file.h"
 #include "cpu/host.h"
 #include "cpu/print.h"
 #include "cpu/station.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 enum {
     /* After this long, what a block waits for may be a block or a grid that has not begun. */
@@ -71,7 +73,8 @@ static int32_t print(const Thread *thread, const char *format, const void *argum
     return count;
 }
 
-/* In CUDA's words, which programs and people search for. */
+/* In CUDA's words, which programs and people search for. The kernel faults next: in the vector form, once every lane
+ * that fails here has had its say. */
 static void assert_fail(const Thread *thread, const char *condition, const char *file, uint32_t line,
                         const char *function)
 {
@@ -81,7 +84,8 @@ static void assert_fail(const Thread *thread, const char *condition, const char 
     text_format(&station->line, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line,
                 function, block->ctaid[0], block->ctaid[1], block->ctaid[2], thread->tid[0], thread->tid[1],
                 thread->tid[2], condition);
-    fail(block, thread, (Fault){.kind = FAULT_ASSERT});
+    if (!station->retracing)
+        file_write_all(STDERR_FILENO, station->line.bytes, station->line.size);
 }
 
 static CpuDevice *device_of(const Thread *thread) { return ((Station *)thread->block->owner)->grid->device; }

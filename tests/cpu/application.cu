@@ -1,4 +1,5 @@
 // An application that takes its steps from its command line, for test_application.py. Each prints what became of it.
+#include <cassert>
 #include <csetjmp>
 #include <csignal>
 #include <dirent.h>
@@ -57,6 +58,7 @@ __device__ __noinline__ int descend(volatile int *out, int depth)
 __global__ void recursion(int *out) { out[threadIdx.x] = descend(out, is_bad()); }
 
 __global__ void bad_string(const char *text) { printf("%.0d%s", 0, is_bad() ? text : ""); }
+__global__ void asserts() { assert(blockIdx.x != BAD_BLOCK || threadIdx.x < 1 || threadIdx.x > 3); }
 __global__ void bad_free(int *out) { free(is_bad() ? out : nullptr); }
 
 static std::string status()
@@ -149,6 +151,7 @@ static const std::map<std::string, std::function<std::string()>> steps = {
     {"misaligned", [] { return misaligned<<<BLOCKS, THREADS>>>(memory, 1), status(); }},
     {"recursion", [] { return recursion<<<BLOCKS, THREADS>>>(memory), status(); }},
     {"string", [] { return bad_string<<<BLOCKS, THREADS>>>((const char *)8), status(); }},
+    {"asserts", [] { return asserts<<<BLOCKS, THREADS>>>(), status(); }},
     {"free", [] { return bad_free<<<BLOCKS, THREADS>>>(memory), status(); }},
     {"handler",
      [] {

@@ -5,6 +5,7 @@ Usage: test_application.py TOOLKIT LLVM_LIBRARY
 
 import os
 import platform
+import re
 import shutil
 import signal
 import subprocess
@@ -75,6 +76,12 @@ class Faults(Case):
                     if mark:
                         line = next(n for n, text in enumerate(lines, 1) if text.endswith(f"LINE {mark}"))
                         self.assertIn(f"application.cu:{line}", self.errors)
+
+    def test_every_lane_that_fails_an_assertion_says_so(self):
+        for form, threads in [("0", ["1"]), ("1", ["1", "2", "3"])]:
+            with self.subTest(form=form):
+                self.assertEqual(self.start("asserts", HEDDLE_VECTORIZE=form), ["cudaErrorAssert"])
+                self.assertEqual(re.findall(r"block: \[41,0,0\], thread: \[(\d+),0,0\] Assertion", self.errors), threads)
 
     def test_the_application_keeps_its_own_faults(self):
         for steps in ("handler near", "near handler"):
