@@ -337,6 +337,8 @@ static void check_target(Parser *p, const PtxInst *inst)
     const PtxModule *module = p->module;
     if (inst->target > module->target)
         fail_at(p, inst->line, "'%s' needs .target sm_%u or later", inst->mnemonic, inst->target);
+    if (p->maps_doubles && (inst->types[0] == TYPE_f64 || inst->types[1] == TYPE_f64))
+        fail_as(p, ERROR_UNSUPPORTED, inst->line, "'%s' on .f64 is not supported with map_f64_to_f32", inst->mnemonic);
     if ((inst->op == OP_shfl || inst->op == OP_vote) && !ptx_has(inst, MOD_sync) && module->target >= 70 &&
         module->version >= 64)
         fail_at(p, inst->line, "'%s' needs .sync from sm_70 on", inst->mnemonic);

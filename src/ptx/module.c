@@ -99,6 +99,8 @@ static void parse_target(Parser *p)
             p->module->is_debug = true;
         else if (token_is(name, "texmode_independent"))
             p->module->has_independent_samplers = true;
+        else if (token_is(name, "map_f64_to_f32"))
+            p->maps_doubles = true;
         else if (!token_is(name, "texmode_unified"))
             set_architecture(p, name);
     } while (accept_token(p, ','));

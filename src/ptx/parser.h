@@ -98,6 +98,7 @@ typedef struct {
     const char *last_end; /* Of the token before it. */
     uint32_t line;
     unsigned nesting;
+    bool maps_doubles; /* The target has map_f64_to_f32, as all PTX for the first GPUs did. */
 
     Map mnemonics;
     Map call_tables;           /* Those that have been listed, and the lists that have been checked. */

@@ -206,6 +206,9 @@ static void headers_are_told_apart(void **state)
     assert_refused(".version 7.0\n.target sm_999", ERROR_INVALID, "line 2: unknown target");
     assert_refused(".version 6.0\n.target sm_80", ERROR_INVALID, "needs PTX version 7.0");
     assert_refused(".version 6.0\n.target sm_50\n.address_size 32", ERROR_UNSUPPORTED, "64 bits");
+    assert_refused(".version 1.4\n.target sm_10, map_f64_to_f32\n.entry k() { .reg .f32 f; .reg .f64 d;\n"
+                   "add.f32 f, f, f;\ncvt.rn.f32.f64 f, d; }",
+                   ERROR_UNSUPPORTED, "line 5: 'cvt.rn.f32.f64' on .f64");
     assert_refused(HEADER ".entry k() {}\n.entry k() {}", ERROR_INVALID, "line 5: 'k' is already defined, on line 4");
 }
 
