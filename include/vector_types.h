@@ -58,6 +58,14 @@ typedef struct dim3 {
     {
     }
     __host__ __device__ __HEDDLE_CONSTEXPR dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+#ifdef __CUDA__
+    /* From threadIdx or its kin. As a conversion of theirs, it would tie with the one to uint3 in `dim3 d(blockDim)`.
+     */
+    template <class _BuiltIn, class = typename _BuiltIn::__coordinates>
+    __device__ dim3(const _BuiltIn &v) : x(v.x), y(v.y), z(v.z)
+    {
+    }
+#endif
 #if __cplusplus >= 201103L
     __host__ __device__ constexpr operator uint3() const { return uint3{x, y, z}; }
 #else

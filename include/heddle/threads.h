@@ -16,7 +16,7 @@
         static __HEDDLE_DEVICE unsigned __y() { return __nvvm_read_ptx_sreg_##reg##_y(); } \
         static __HEDDLE_DEVICE unsigned __z() { return __nvvm_read_ptx_sreg_##reg##_z(); } \
         __HEDDLE_DEVICE operator uint3() const { return uint3{__x(), __y(), __z()}; }      \
-        __HEDDLE_DEVICE operator dim3() const { return dim3(__x(), __y(), __z()); }        \
+        typedef void __coordinates; /* For a constructor of dim3. */                       \
     };                                                                                     \
     }                                                                                      \
     constexpr __heddle::name##_t name = {};

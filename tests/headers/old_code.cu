@@ -25,6 +25,10 @@ struct Totals {
 
 __global__ void check(Totals *totals)
 {
+    dim3 shape(blockDim), blocks = gridDim;
+    uint3 place(threadIdx);
+    assert(shape.x == 64 && blocks.y == 1 && place.x == threadIdx.x);
+
     int lane = threadIdx.x % warpSize;
     assert(atomicAdd(&totals->real, 1.0) == -1 && __shfl_down(1.0, 1) == -2);
     assert(__ldg(&totals->wrapped).value == -3 && __ldg(&totals->wrapped.value) == 0);
