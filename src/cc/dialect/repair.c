@@ -63,18 +63,33 @@ static void merge_qualifiers(const Site *site)
     qualify_function(site->tokens, site->noted, spaces, as_trap);
 }
 
+/* clang does not note where the C functions that it has built in, such as exit, are declared. */
+static Token *find_in_c_library(Tokens *tokens, const Token *use)
+{
+    const char *name = token_text(tokens, use);
+    for_each_token (token, tokens)
+        if (token->is_system && token_is(token, name) && token_is(token + 1, "(") &&
+            token_is(declaration_start(token), "extern"))
+            return token;
+    return NULL;
+}
+
 /* nvcc only warns when a __host__ __device__ function calls a host function, and programs rely on never getting there
  * on the device. The device's copy of the callee becomes a trap. */
 static void trap_host_function(const Site *site)
 {
     const Token *call = site->token;
-    if (site->noted->is_system || qualified_start(site->noted)->edited)
+    Token *callee = site->noted ? site->noted : find_in_c_library(site->tokens, call);
+    if (!callee || qualified_start(callee)->edited)
+        return;
+    /* A library's constructor or destructor, which the call does not name, would draw in all of its class's parts. */
+    if (callee->is_system && !token_is(callee, "operator") && !token_is(callee, token_text(site->tokens, call)))
         return;
     text_format(site->dialect->warnings,
                 "%s:%u: warning: a __host__ __device__ function calls the host function '%.*s'; a kernel that gets "
                 "there will stop with an error\n",
-                call->file, call->line, (int)site->noted->length, site->noted->text);
-    qualify_function(site->tokens, site->noted, SPACE_HOST | SPACE_DEVICE, true);
+                call->file, call->line, (int)callee->length, callee->text);
+    qualify_function(site->tokens, callee, SPACE_HOST | SPACE_DEVICE, true);
 }
 
 /* Cuts out the specifiers that belong to a variable rather than to its type. */
@@ -210,14 +225,14 @@ static void insert_template(const Site *site) { insert_once(site, "template "); 
 
 typedef struct {
     const char *message;
-    const char *note; /* A later message that the repair needs, or NULL. */
+    const char *note; /* A later message that the repair needs, or NULL. With '?' before it, it can do without. */
     void (*repair)(const Site *site);
 } Rule;
 
 static const Rule rules[] = {
     {"[-Wnvcc-compat]", "previous declaration is here", merge_qualifiers},
     {"' cannot overload __", "previous declaration is here", merge_qualifiers},
-    {"reference to __host__ function '*' in __host__ __device__ function", "' declared here", trap_host_function},
+    {"reference to __host__ function '*' in __host__ __device__ function", "?' declared here", trap_host_function},
     {"error: redefinition of '", "previous definition is here", yield_to_program},
     {"error: typedef redefinition with different types", "previous definition is here", yield_to_program},
     {"initialization is not supported for __shared__ variables", NULL, skip_shared_constructor},
@@ -259,7 +274,7 @@ static Token *find_token(const Tokens *tokens, const char *message, Token *token
 static Token *find_noted(const Tokens *tokens, const Args *lines, uint32_t after, const char *note)
 {
     for (uint32_t i = after + 1; i < lines->count && !strstr(lines->items[i], ": error: "); i++)
-        if (strstr(lines->items[i], note))
+        if (strstr(lines->items[i], note + (note[0] == '?')))
             return find_token(tokens, lines->items[i], NULL);
     return NULL;
 }
@@ -282,7 +297,8 @@ const char *dialect_repair(const Dialect *dialect, const char *text, const char 
             Site site = {&tokens, .noted = rule->note ? find_noted(&tokens, &lines, i, rule->note) : NULL,
                          .dialect = dialect};
             /* A header that is included twice has two tokens at each location. */
-            while ((site.noted || !rule->note) && (site.token = find_token(&tokens, line, site.token)))
+            while ((site.noted || !rule->note || rule->note[0] == '?') &&
+                   (site.token = find_token(&tokens, line, site.token)))
                 rule->repair(&site);
         }
     }

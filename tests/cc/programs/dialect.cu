@@ -2,6 +2,9 @@
 // clang-format off
 #include "expect.h"
 
+#include <cstdlib>
+#include <vector>
+
 #define STEPS 4
 #define READ_SPECIAL(name, into) asm volatile("mov.u32 %0, %" #name ";" : "=r"(into))
 
@@ -94,6 +97,16 @@ template <class T> __host__ __device__ T checked_double(T value)
 void complain(int value) { fprintf(stderr, "negative: %d\n", value); }
 __global__ void host_call_not_taken(int value) { results[0] = checked_double(value); }
 
+template <class T> __host__ __device__ T noisy(T value, std::vector<T> *log = nullptr)
+{
+    if (value < 0) {
+        log->push_back(rand());
+        exit((*log)[log->size() - 1]);
+    }
+    return value + 1;
+}
+__global__ void library_call_not_taken(int value) { results[0] = noisy(value); }
+
 __global__ void jumps(int choice)
 {
     switch (choice) {
@@ -128,6 +141,10 @@ main()
     host_call_not_taken<<<1, 1>>>(21);
     cudaDeviceSynchronize();
     EXPECT(results[0] == 42 && checked_double(4) == 8);
+
+    library_call_not_taken<<<1, 1>>>(6);
+    cudaDeviceSynchronize();
+    EXPECT(results[0] == 7 && noisy(4) == 5);
 
     results[1] = 5;
     jumps<<<1, 1>>>(0);
