@@ -4,13 +4,6 @@
 
 #include "abi/services.h"
 
-enum {
-    /* Turns of a polling loop in which no lane left it, after which the gang parks. A loop that does much else is
-     * probably not waiting, and in a cooperative launch it is probably waiting for other blocks. */
-    PATIENCE = 1 << 10,
-    LONG_PATIENCE = 1 << 20,
-};
-
 static void define_scalar(Gang *g, Val marker, Val value) { gang_define(g, marker)->parts[0] = value; }
 
 static Vec and_each(Gang *g, Val members, Val bits)
@@ -126,7 +119,7 @@ static Val is_multiple(Unit *u, Val count, int64_t of)
     return ir_compare_int(u, LLVMIntEQ, ir_binary_int(u, LLVMURem, count, of), 0);
 }
 
-static Val keep_polling(Gang *g, bool heavy)
+static Val keep_polling(Gang *g, Patience patience)
 {
     Unit *u = g->u;
     const Tally *tally = &g->tally;
@@ -138,15 +131,16 @@ static Val keep_polling(Gang *g, bool heavy)
     Val polls = ir_add_int(u, ir_read(u, tally->polls), 1);
     ir_store(u, polls, tally->polls);
 
-    Bb after = ir_begin_if(u, ir_binary(u, LLVMOr, is_multiple(u, spins, heavy ? 64 : 4), is_multiple(u, polls, 256)),
-                           ODDS_UNLIKELY);
+    Bb after = ir_begin_if(
+        u, ir_binary(u, LLVMOr, is_multiple(u, spins, patience == PATIENCE_USUAL ? 4 : 64), is_multiple(u, polls, 256)),
+        ODDS_UNLIKELY);
     bind_call_service(u, &g->place, offsetof(Services, relax), u->none, VALS(g->place.block, spins));
     ir_end_if(u, after);
 
     Val cooperative = ir_compare_int(u, LLVMIntNE, ir_block_field(u, u->i64, offsetof(Block, grid_workspace)), 0);
-    Val patience =
-        ir_select(u, cooperative, ir_int(u->i32, LONG_PATIENCE), ir_int(u->i32, heavy ? LONG_PATIENCE : PATIENCE));
-    return ir_compare(u, LLVMIntULT, spins, patience);
+    Patience if_cooperative = patience == PATIENCE_USUAL ? PATIENCE_FOR_GRID : patience;
+    return ir_compare(u, LLVMIntULT, spins,
+                      ir_select(u, cooperative, ir_int(u->i32, if_cooperative), ir_int(u->i32, patience)));
 }
 
 void emit_collective(Gang *g, Val marker)
@@ -160,7 +154,9 @@ void emit_collective(Gang *g, Val marker)
     case MARKER_WARP_CALL: emit_warp_call(g, marker); break;
     case MARKER_RESULT: define_scalar(g, marker, ir_read(u, g->tally.last_votes)); break;
     case MARKER_CAN_PASS: define_scalar(g, marker, can_pass(g, ir_operand(marker, 0))); break;
-    case MARKER_KEEP_POLLING: define_scalar(g, marker, keep_polling(g, !LLVMIsNull(ir_operand(marker, 0)))); break;
+    case MARKER_KEEP_POLLING:
+        define_scalar(g, marker, keep_polling(g, LLVMConstIntGetZExtValue(ir_operand(marker, 0))));
+        break;
     case MARKER_LEAVE: {
         Val leaving = mask_bits(g, mask_and(g, g->mask, gang_vector(g, ir_operand(marker, 0))));
         ir_store(u, ir_binary(u, LLVMOr, ir_read(u, g->tally.gone), leaving), g->tally.gone);

@@ -17,12 +17,20 @@ typedef ARRAY(Val) Vals;
     X(FRAMES, "frames", PURE, "l")          /* The address of the thread's WarpFrames. */                          \
     X(ALIGNED, "aligned", EFFECT, "vlll")   /* (value, low bits, address): faults if the value has one of them. */ \
     X(PREFETCH, "prefetch", EFFECT, "vll")  /* (address, distance): that far on will be wanted soon. */            \
-    X(POLL, "poll", WAITS, "vb")            /* (does the loop do much else?), on a polling loop's back edge. */    \
+    X(POLL, "poll", WAITS, "vi")            /* (Patience), on a polling loop's back edge. */                       \
     X(SUSPEND, "suspend", EFFECT, "viiiii") /* (point, WaitKind, members, a, b), just before a piece returns. */   \
     X(RESULT, "result", EFFECT, "i")        /* What the wait that the piece starts after gave. */                  \
     X(CAN_PASS, "can_pass", EFFECT, "bi")   /* (members): whether all members that matter are active. */           \
-    X(KEEP_POLLING, "keep_polling", EFFECT, "bb") /* (as POLL): false once it is time to park. */                  \
+    X(KEEP_POLLING, "keep_polling", EFFECT, "bi") /* (as POLL): false once it is time to park. */                  \
     X(LEAVE, "leave", EFFECT, "vb")               /* (condition): the lane will meet no further collective. */
+
+/* The turns of a polling loop in which no lane leaves it, after which the gang parks. */
+typedef enum {
+    PATIENCE_FOR_OWN_BLOCK = 1 << 8, /* It watches only shared memory, which nothing can change while it runs. */
+    PATIENCE_USUAL = 1 << 10,
+    PATIENCE_FOR_GRID = 1 << 16, /* The usual one in a cooperative launch, where blocks wait for each other. */
+    PATIENCE_FOR_WORK = 1 << 20, /* It does so much else that it is probably not waiting. */
+} Patience;
 
 #define X(id, name, class, type) MARKER_##id,
 enum { MARKER_BEFORE_OWN = MARKER_NONE, OWN_MARKERS(X) MARKER_END };

@@ -97,24 +97,33 @@ static bool is_counted(const Search *s)
 
 typedef struct {
     Bb latch, header;
-    bool polls, heavy;
+    bool polls;
+    Patience patience;
 } BackEdge;
 
 /* A loop that has wait points of its own yields at its back edge, so that lanes that skipped one do not lap the rest.
  */
 static bool needs_wait(const Search *s, BackEdge *edge)
 {
-    bool observing = false, reconverges = false;
+    bool observing = false, looks_outside = false, watches_shared = false, stores = false, reconverges = false;
     unsigned size = 0;
     Map callees = {0};
     for_each (block, &s->loop->blocks)
         for_each_inst (inst, (*block)->bb) {
-            observing = observing || observes(s->u, &callees, inst);
+            if (observes(s->u, &callees, inst)) {
+                observing = true;
+                looks_outside |= ir_pointer(inst) ? ir_space(inst) != SPACE_SHARED : ir_marker(inst) != MARKER_CLOCK;
+                watches_shared |= ir_pointer(inst) && ir_space(inst) == SPACE_SHARED;
+            }
+            stores |= ir_opcode(inst) == LLVMStore && ir_space(inst) != SPACE_LOCAL && ir_space(inst) != SPACE_FRAME;
             reconverges |= ir_marker(inst) == MARKER_YIELD || ir_marker(inst) == MARKER_ACTIVE_MASK;
             size++;
         }
     edge->polls = observing && !is_counted(s);
-    edge->heavy = size > LIGHT_LOOP || s->loop->has_inner_loop;
+    bool heavy = size > LIGHT_LOOP || s->loop->has_inner_loop;
+    edge->patience = watches_shared && !looks_outside && !(heavy && stores) ? PATIENCE_FOR_OWN_BLOCK
+                     : heavy                                                ? PATIENCE_FOR_WORK
+                                                                            : PATIENCE_USUAL;
     return edge->polls || reconverges;
 }
 
@@ -141,7 +150,7 @@ void add_implicit_waits(Unit *u, Val kernel)
     for_each (edge, &edges) {
         ir_before(u, LLVMGetBasicBlockTerminator(ir_split_edge(u, edge->latch, edge->header)));
         if (edge->polls)
-            ir_mark(u, MARKER_POLL, VALS(ir_int(u->i1, edge->heavy)));
+            ir_mark(u, MARKER_POLL, VALS(ir_int(u->i32, edge->patience)));
         else
             ir_mark(u, MARKER_YIELD, NULL, 0);
     }
