@@ -67,11 +67,22 @@ static Entity *add_entity(Linker *l, Unit *unit, const PtxSymbol *symbol)
     return entity;
 }
 
+/* clang declares another unit's kernel, which a kernel may launch, as a plain function. */
+static bool stands_for_kernel(const PtxSymbol *declared, const PtxSymbol *kernel)
+{
+    return declared->kind == SYMBOL_FUNCTION && !declared->is_defined && kernel->kind == SYMBOL_KERNEL;
+}
+
+static bool are_alike(const PtxSymbol *a, const PtxSymbol *b)
+{
+    return stands_for_kernel(a, b) || stands_for_kernel(b, a) ||
+           (a->kind == b->kind && a->space == b->space && (!a->function || same_signature(a->function, b->function)));
+}
+
 static bool merge(Linker *l, Entity *entity, Unit *unit, const PtxSymbol *symbol)
 {
     const PtxSymbol *old = entity->symbol;
-    if (old->kind != symbol->kind || old->space != symbol->space ||
-        (old->function && !same_signature(old->function, symbol->function)))
+    if (!are_alike(old, symbol))
         return error_set(l->error, ERROR_INVALID, "'%s' is declared in one way in %s and in another in %s",
                          symbol->name, entity->unit->name, unit->name);
     if (strength(old) == 3 && strength(symbol) == 3)

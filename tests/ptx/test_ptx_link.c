@@ -74,6 +74,17 @@ static void variables_may_point_at_each_other(void **state)
     ptx_free(module);
 }
 
+static void a_kernel_may_be_declared_as_a_function(void **state)
+{
+    (void)state;
+    PtxModule *module = must_link(
+        INPUTS(INPUT(".extern .func child(.param .b64 p); .visible .entry parent() { .reg .u64 a; mov.u64 a, child; }"),
+               INPUT(".visible .entry child(.param .u64 p) { ret; }")),
+        LINK_COMPLETE);
+    assert_int_equal(first_use(module, "parent")->kind, SYMBOL_KERNEL);
+    ptx_free(module);
+}
+
 static void source_files_keep_their_names(void **state)
 {
     (void)state;
@@ -125,13 +136,10 @@ static void conflicts_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_strongest_definition_wins),
-        cmocka_unit_test(internal_names_stay_apart),
-        cmocka_unit_test(variables_may_point_at_each_other),
-        cmocka_unit_test(source_files_keep_their_names),
-        cmocka_unit_test(libraries_give_only_what_is_missing),
-        cmocka_unit_test(only_what_can_run_must_be_defined),
-        cmocka_unit_test(conflicts_are_named),
+        cmocka_unit_test(the_strongest_definition_wins),     cmocka_unit_test(internal_names_stay_apart),
+        cmocka_unit_test(variables_may_point_at_each_other), cmocka_unit_test(a_kernel_may_be_declared_as_a_function),
+        cmocka_unit_test(source_files_keep_their_names),     cmocka_unit_test(libraries_give_only_what_is_missing),
+        cmocka_unit_test(only_what_can_run_must_be_defined), cmocka_unit_test(conflicts_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
