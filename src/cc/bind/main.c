@@ -29,12 +29,20 @@ static void restrict_parameters(Binder *binder)
                 LLVMAddAttributeAtIndex(function, i + 1, LLVMCreateEnumAttribute(binder->context, noalias, 0));
 }
 
+/* What a table of virtual functions holds for those that cannot be called. A device has no C++ library to define it. */
+static bool is_virtual_stand_in(LLVMValueRef function)
+{
+    const char *name = name_of(function);
+    return LLVMIsDeclaration(function) &&
+           (!strcmp(name, "__cxa_pure_virtual") || !strcmp(name, "__cxa_deleted_virtual"));
+}
+
 /* One that the source defines is a trap already. */
 static void define_traps(Binder *binder)
 {
     unsigned id = LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap"));
     for_each_function (function, binder->module) {
-        if (!is_in_section(function, TRAP_SECTION))
+        if (!is_in_section(function, TRAP_SECTION) && !is_virtual_stand_in(function))
             continue;
         if (LLVMIsDeclaration(function)) {
             LLVMValueRef trap = LLVMGetIntrinsicDeclaration(binder->module, id, NULL, 0);
