@@ -88,20 +88,25 @@ void run_count_dense(const void *task)
     free(offsets);
 }
 
-/* Here the counts are the offsets of the rows. */
+static void append_entry(const ConversionTask *t, int64_t row, int64_t column, int64_t at)
+{
+    if (t->to.format == CUSPARSE_FORMAT_COO)
+        index_set(t->to.outer, at, row + t->to.base);
+    index_set(t->to.inner, at, column + t->to.base);
+    value_copy(t->to.values, at, t->dense.values, dense_place(&t->dense, row, column), element_size(t->dense.type));
+}
+
+/* Here the counts are the offsets of the rows. A GPU does not sort a row that is not contiguous: it lists the finds of
+ * one lane of a warp after those of another. So does this, lest a program come to rely on sorted rows. */
 static void compress_dense_rows(const void *task, int64_t first, int64_t end)
 {
     const ConversionTask *t = task;
-    size_t size = element_size(t->dense.type);
+    int lanes = t->dense.column_step == 1 ? 1 : 32;
     for (int64_t row = first, at = index_at(t->counts, first); row < end; row++)
-        for (int64_t column = 0; column < t->dense.columns && at < t->to.nnz; column++) {
-            if (dense_at(&t->dense, row, column) == 0)
-                continue;
-            if (t->to.format == CUSPARSE_FORMAT_COO)
-                index_set(t->to.outer, at, row + t->to.base);
-            index_set(t->to.inner, at, column + t->to.base);
-            value_copy(t->to.values, at++, t->dense.values, dense_place(&t->dense, row, column), size);
-        }
+        for (int lane = 0; lane < lanes; lane++)
+            for (int64_t column = lane; column < t->dense.columns && at < t->to.nnz; column += lanes)
+                if (dense_at(&t->dense, row, column) != 0)
+                    append_entry(t, row, column, at++);
 }
 
 static void load_entries(const void *task, const Entries *entries)
