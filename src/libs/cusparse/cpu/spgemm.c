@@ -24,6 +24,7 @@ struct Pass {
     Number alpha, beta;
     bool with_values;
     RowWork *work;
+    int64_t end; /* Of the range of rows that one worker has. */
 };
 
 size_t spgemm_buffer_size(const Sparse *c, int64_t staged)
@@ -89,7 +90,8 @@ static void find_columns(RowTable *table, const Rows *a, const Rows *b, int64_t 
 
 static void gather_rows(const void *context, int64_t first, int64_t end)
 {
-    const Pass *p = context;
+    Pass own = *(const Pass *)context, *p = &own;
+    own.end = end;
     RowTable table = {0};
     size_t room = 0;
     for (int64_t row = first; row < end && fit_table(&table, &room, row_bound(p, row)); row++) {
@@ -142,6 +144,7 @@ static void bound_rows(const void *context, int64_t first, int64_t end)
 
 static void count_row(const Pass *p, int64_t row, RowTable *table) { p->offsets[row + 1] = table->count; }
 
+/* Moves the next row of the range up to this one's end, so that the room which is not needed is never touched. */
 static void stage_row(const Pass *p, int64_t row, RowTable *table)
 {
     size_t size = element_size(p->precision);
@@ -151,6 +154,8 @@ static void stage_row(const Pass *p, int64_t row, RowTable *table)
         index_set(p->staged.indices, at, table->found[i].key);
         value_copy(p->staged.values, at, table->sums, table->found[i].value, size);
     }
+    if (row + 1 < p->end)
+        index_set(p->staged.offsets, row + 1, row_start(&p->staged, row) + table->count);
 }
 
 void run_spgemm_count(const void *task)
