@@ -30,7 +30,6 @@ static const struct {
     {"-funsigned-char", false},
     {"-fshort-", false},
     {"-fms-extensions", false},
-    {"-fno-strict-aliasing", false},
     {"-march=", false},
     {"-fwrapv", false},
 };
@@ -187,6 +186,7 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
         return false;
     /* Mangle templates as gcc does, whose objects these are linked with. */
     args_add(job->arena, command, standard ? standard : "-std=gnu++17", "-fclang-abi-compat=17");
+    args_add(job->arena, command, "-fno-strict-return"); /* With nvcc, a function that lacks its return still does. */
     add_side(job, pass, command);
     /* With -rdc, both sides name static variables after this. clang 19's driver would not pass it to the host's. */
     args_add(job->arena, command, "-fuse-cuid=none");
@@ -196,6 +196,8 @@ static bool start_front_end(Job *job, const Pass *pass, Args *command)
     if (!pass->is_host) {
         /* As with nvcc, a plain char is on the device what it is on the host. */
         args_add(job->arena, command, TARGET_IS_AARCH64 ? "-funsigned-char" : NULL);
+        /* nvcc lets pointers of any types alias, and lanes pass unset values to a shuffle that reads another's. */
+        args_add(job->arena, command, "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis");
         args_extend(job->arena, command, &pass->host_flags);
         args_add(job->arena, command, job->options->flush_to_zero ? "-fgpu-flush-denormals-to-zero" : NULL);
     }
