@@ -76,8 +76,9 @@ __BLAS_COPIES(Get, , int)
 __BLAS_COPIES(Set, _64, int64_t)
 __BLAS_COPIES(Get, _64, int64_t)
 
-#define __BLAS_ROUTINE(function, family, T, R, I, ...) \
+#define __BLAS_DECLARE_V2(function, family, T, R, I, ...) \
     cublasStatus_t function(cublasHandle_t handle, __BLAS_PARAMETERS(__BLAS_V2, T, R, I, __VA_ARGS__));
+#define __BLAS_ROUTINE __BLAS_DECLARE_V2
 __BLAS_ROUTINES
 #ifdef __cplusplus
 __BLAS_NARROW(__BLAS_AS_BOTH)

@@ -35,6 +35,7 @@ add_custom_target(libraries)
 
 # heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): the same, for a library that leaves a GPU to NVIDIA's. It
 # exports the names in its folder's exports.txt, one to a line. Those that SOURCES lack return the number NOT_SUPPORTED.
+# Each must be declared before it is defined, or gcc does not rename it.
 function(heddle_cpu_library name soversion not_supported)
     set(here ${CMAKE_CURRENT_BINARY_DIR})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)

@@ -1,0 +1,6 @@
+heddle_part(cublas_shared shared.c)
+target_link_libraries(heddle_cublas_shared PUBLIC heddle_dense)
+
+heddle_cpu_library(cublas 13 15 check.c cpu_factor.c cpu_matrix.c cpu_vector.c entry.c families.c handle.c legacy.c submit.c)
+target_link_libraries(cublas PRIVATE heddle_cublas_shared)
+set_property(SOURCE entry.c PROPERTY COMPILE_OPTIONS -O1 -g1) # Hundreds of functions that only copy their arguments.
