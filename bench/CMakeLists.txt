@@ -6,3 +6,5 @@ add_custom_target(bench USES_TERMINAL VERBATIM
                   COMMAND ${compare} --set ${CMAKE_CURRENT_SOURCE_DIR}/applied
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/overheads/measure --heddle ${heddle})
 add_dependencies(bench toolkit)
+
+add_subdirectory(libraries)
