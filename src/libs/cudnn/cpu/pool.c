@@ -74,7 +74,7 @@ INLINED void find_greatest(double *restrict best, int64_t *restrict places, Pixe
     for_each_pixel (at, window)
 #pragma GCC unroll 1 /* Unrolled, it would be branches and not vector code. */
         for (int lane = 0; lane < LANES; lane++) {
-            bool wins = (x[at][lane] > best[lane]) | (nan_wins & (x[at][lane] != x[at][lane]));
+            bool wins = (x[at][lane] > best[lane]) | (nan_wins & !!isnan(x[at][lane]));
             best[lane] = wins ? x[at][lane] : best[lane];
             places[lane] = wins ? at : places[lane];
         }
