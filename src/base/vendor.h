@@ -1,5 +1,6 @@
 /* Finding the libraries of NVIDIA's driver, which have the same names as ours. */
 #pragma once
+#include <limits.h>
 #include <stdbool.h>
 
 /* Whether NVIDIA's kernel driver is there, and HEDDLE_DEVICE does not rule it out. */
@@ -7,3 +8,6 @@ bool vendor_gpu_wanted(void);
 
 /* A handle for dlsym, or NULL. It looks where the loader would, but passes over Heddle's libraries and link stubs. */
 void *vendor_open(const char *soname);
+
+/* Finds a file among the libraries of NVIDIA's toolkit: in $CUDA_HOME, $CUDA_PATH, then the usual places. */
+bool vendor_find_in_toolkit(const char *name, char path[static PATH_MAX]);

@@ -177,8 +177,8 @@ static const char registration[] =
     "extern void **__cudaRegisterFatBinary(const void *);\n"
     "extern void __cudaRegisterFatBinaryEnd(void **), __cudaUnregisterFatBinary(void **);\n"
     "extern int atexit(void (*)(void));\n"
-    "static const struct { unsigned magic, version; const void *fatbin, *parts; } wrapper\n"
-    "    __attribute__((section(\".nvFatBinSegment\"))) = {%u, 1, fatbin, 0};\n"
+    "static const struct { unsigned magic, version; const void *fatbin, *needs; } wrapper\n"
+    "    __attribute__((section(\".nvFatBinSegment\"))) = {%u, 1, fatbin, %s};\n"
     "static void **module;\n"
     "static void unregister(void) { __cudaUnregisterFatBinary(module); }\n"
     "__attribute__((used)) static void register_part(void (*register_symbols)(void **)) {\n"
@@ -189,10 +189,12 @@ static const char registration[] =
 
 static void append_registration(Text *source, const Parts *found, const char *fatbin, size_t size)
 {
+    static const char runtime_prefix[] = "__cudaCDP2";
+    const char *needs = memmem(fatbin, size, runtime_prefix, strlen(runtime_prefix)) ? "\"" FATBIN_DEVICE_RUNTIME "\"" : "0";
     text_format(source, "static const char fatbin[] __attribute__((section(\".nv_fatbin\"), aligned(8))) = ");
     append_literal(source, fatbin, size);
     text_format(source, ";\n");
-    text_format(source, registration, FATBIN_WRAPPER_MAGIC, PRIORITY_END_REGISTRATION);
+    text_format(source, registration, FATBIN_WRAPPER_MAGIC, needs, PRIORITY_END_REGISTRATION);
     for_each (part, &found->parts) {
         if (!part->id)
             continue;

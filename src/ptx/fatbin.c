@@ -10,12 +10,6 @@
 
 static const uint32_t CONTAINER_MAGIC = 0xba55ed50;
 
-typedef struct {
-    uint32_t magic;
-    uint16_t version, header_size;
-    uint64_t entries_size;
-} Container;
-
 enum { ENTRY_PTX = 1 };
 enum {
     FLAG_64_BIT = 0x1,
@@ -40,7 +34,7 @@ typedef struct {
     uint64_t expanded_size;
 } Entry;
 
-static_assert(sizeof(Container) == 16 && sizeof(Entry) == 64, "these are stored layouts");
+static_assert(sizeof(FatbinContainer) == 16 && sizeof(Entry) == 64, "these are stored layouts");
 
 /* A text may be shorter than any magic number, so this stops at the first difference. */
 static bool starts_with(const void *image, size_t size, uint32_t magic)
@@ -57,13 +51,6 @@ ImageKind image_kind(const void *image, size_t size)
            : starts_with(image, size, FATBIN_WRAPPER_MAGIC) ? IMAGE_WRAPPER
            : starts_with(image, size, 0x464c457f)           ? IMAGE_CUBIN
                                                             : IMAGE_TEXT;
-}
-
-size_t fatbin_size(const void *fatbin)
-{
-    Container container;
-    memcpy(&container, fatbin, sizeof container);
-    return container.header_size + container.entries_size;
 }
 
 /* ---- Reading ---- */
@@ -98,7 +85,7 @@ static bool suits_better(const Entry *a, const Entry *b, unsigned target)
 
 static bool choose_entry(const char *image, size_t size, unsigned target, Choice *choice, Error *error)
 {
-    Container container;
+    FatbinContainer container;
     *choice = (Choice){0};
     if (size < sizeof container || image_kind(image, size) != IMAGE_FATBIN)
         return damaged(error, "it has no header");
@@ -276,7 +263,7 @@ static bool write_entry(const char *text, Text *fatbin, Error *error)
 bool fatbin_write(const char *const *texts, size_t count, Text *fatbin, Error *error)
 {
     size_t start = fatbin->size;
-    Container container = {CONTAINER_MAGIC, 1, sizeof container, 0};
+    FatbinContainer container = {CONTAINER_MAGIC, 1, sizeof container, 0};
     text_append(fatbin, &container, sizeof container);
     for (size_t i = 0; i < count; i++)
         if (!write_entry(texts[i], fatbin, error))

@@ -4,6 +4,8 @@
 #include "base/diag.h"
 #include "base/text.h"
 
+#include <string.h>
+
 typedef enum { IMAGE_TEXT, IMAGE_FATBIN, IMAGE_WRAPPER, IMAGE_CUBIN } ImageKind;
 
 /* The size of an image that came as a bare pointer. Only such an image may be a wrapper, which holds pointers. */
@@ -14,13 +16,31 @@ enum { FATBIN_WRAPPER_MAGIC = 0x466243b1 };
 typedef struct {
     uint32_t magic, version;
     const void *fatbin;
-    const void *const *parts; /* In version 2, the fat binaries that were linked into `fatbin`, and then NULL. */
+    union {
+        const char *needs;        /* In version 1, NULL or a file's name. */
+        const void *const *parts; /* In version 2, the fat binaries that were linked into `fatbin`, and then NULL. */
+    };
 } FatbinWrapper;
+
+/* What a wrapper from `heddle cc` needs if its kernels call the runtime. Programs hold this name. */
+#define FATBIN_DEVICE_RUNTIME "libcudadevrt.a"
+
+/* How a fat binary starts. */
+typedef struct {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t entries_size;
+} FatbinContainer;
 
 ImageKind image_kind(const void *image, size_t size);
 
 /* The length that a fat binary gives itself. */
-size_t fatbin_size(const void *fatbin);
+static inline size_t fatbin_size(const void *fatbin)
+{
+    FatbinContainer container;
+    memcpy(&container, fatbin, sizeof container);
+    return container.header_size + container.entries_size;
+}
 
 /* Appends to `ptx` the text that best suits a device of the given target (89 for sm_89): the newest that is not newer,
  * else the oldest. The parts of a version 2 wrapper are linked. Text is passed on unchecked. Fails with:

@@ -1,5 +1,5 @@
-heddle_library(cudart 13 array.c context.c copy.c device.c error.c graph.c interop.c kernel.c launch.c memory.c
-               node.c reference.c registry.c stream.c texture.c)
+heddle_library(cudart 13 array.c context.c copy.c device.c device_runtime.c error.c graph.c interop.c kernel.c
+               launch.c memory.c node.c reference.c registry.c stream.c texture.c)
 heddle_symbol_version(cudart libcudart.so.13 cuda* __cuda*)
 heddle_link_own(cudart cuda)
 

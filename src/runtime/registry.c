@@ -5,18 +5,13 @@
 #include "runtime/registry.h"
 
 #include "base/map.h"
+#include "ptx/fatbin.h"
+#include "runtime/device_runtime.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-/* What the compiler passes for each object file, or for each device link. */
-typedef struct {
-    uint32_t magic, version;
-    const void *fat_binary;
-    const void *const *unlinked; /* In version 2: the fat binaries that went into the link, which hold the PTX. */
-} Wrapper;
 
 typedef struct Module Module;
 
@@ -31,7 +26,7 @@ typedef struct Symbol {
 
 struct Module {
     Module *next;
-    const Wrapper *wrapper;
+    const FatbinWrapper *wrapper;
     Symbol *symbols;
     bool indexed, bound; /* Bound: the pointers to its managed variables are set. */
 
@@ -68,6 +63,13 @@ static void note_exit(void) { exiting = true; }
 static void reset_lock(void) { pthread_mutex_init(&registry.lock, NULL); }
 __attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, reset_lock); }
 
+static Result load_wrapped(CUlibrary *library, const FatbinWrapper *wrapper)
+{
+    if (wrapper->version == 1 && wrapper->needs && strcmp(wrapper->needs, FATBIN_DEVICE_RUNTIME) == 0)
+        return device_runtime_load(library, wrapper->fatbin);
+    return cuLibraryLoadData(library, wrapper->version == 2 ? wrapper : wrapper->fatbin, NULL, NULL, 0, NULL, NULL, 0);
+}
+
 static Result load_locked(Module *module)
 {
     if (module->library || module->load_error)
@@ -75,10 +77,8 @@ static Result load_locked(Module *module)
 
     /* Registered after the module's own handler, this runs before it. */
     atexit(note_exit);
-    const Wrapper *wrapper = module->wrapper;
-    const void *image = wrapper->version == 2 ? wrapper : wrapper->fat_binary;
     CUlibrary library;
-    Result result = cuLibraryLoadData(&library, image, NULL, NULL, 0, NULL, NULL, 0);
+    Result result = load_wrapped(&library, module->wrapper);
     if (result == CUDA_SUCCESS)
         module->library = library;
     else if (result != CUDA_ERROR_OUT_OF_MEMORY)
@@ -274,7 +274,7 @@ static void remove_module(Module *module)
 
 /* What compilers call. Each declares more parameters than these use, which the calling conventions allow. */
 
-HEDDLE_API Module *__cudaRegisterFatBinary(const Wrapper *wrapper)
+HEDDLE_API Module *__cudaRegisterFatBinary(const FatbinWrapper *wrapper)
 {
     Module *module = malloc(sizeof *module);
     if (module) {
