@@ -1,11 +1,11 @@
-heddle_part(cc arch.c args.c check.c clang.c depend.c driver.c frontend.c job.c link_device.c link_host.c options.c
-            ptxas.c recall.c unit.c variants.c
+heddle_part(cc arch.c args.c check.c clang.c depend.c driver.c foreign.c frontend.c job.c link_device.c link_host.c
+            options.c ptxas.c recall.c unit.c variants.c
             dialect/declarations.c dialect/hints.c dialect/repair.c dialect/rewrite.c dialect/tokens.c)
 target_compile_definitions(heddle_cc PUBLIC HEDDLE_VERSION="${PROJECT_VERSION}"
                            HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION} HEDDLE_CLANG_PATH="${HEDDLE_CLANG}")
 target_link_libraries(heddle_cc PUBLIC heddle_ptx heddle_cpu)
 
-heddle_program(heddle-bind libexec bind/main.c bind/managed.c)
+heddle_program(heddle-bind libexec bind/launches.c bind/main.c bind/managed.c)
 target_link_libraries(heddle-bind PRIVATE llvm)
 
 set(openmp ${HEDDLE_TOOLKIT}/libexec/openmp.bc)

@@ -190,7 +190,8 @@ static const char registration[] =
 static void append_registration(Text *source, const Parts *found, const char *fatbin, size_t size)
 {
     static const char runtime_prefix[] = "__cudaCDP2";
-    const char *needs = memmem(fatbin, size, runtime_prefix, strlen(runtime_prefix)) ? "\"" FATBIN_DEVICE_RUNTIME "\"" : "0";
+    const char *needs =
+        memmem(fatbin, size, runtime_prefix, strlen(runtime_prefix)) ? "\"" FATBIN_DEVICE_RUNTIME "\"" : "0";
     text_format(source, "static const char fatbin[] __attribute__((section(\".nv_fatbin\"), aligned(8))) = ");
     append_literal(source, fatbin, size);
     text_format(source, ";\n");

@@ -1,3 +1,4 @@
+#include "cc/foreign.h"
 #include "cc/link.h"
 
 #include <errno.h>
@@ -8,6 +9,7 @@ const char *link_folder_flag(Job *job) { return arena_format(job->arena, "-L%s",
 static void add_libraries(Job *job, Args *command)
 {
     const Options *options = job->options;
+    foreign_report_libraries(job);
     for_each (library, &options->libraries)
         args_add(job->arena, command, arena_format(job->arena, "-l%s", *library));
     if (options->runtime != CUDART_NONE)

@@ -8,6 +8,7 @@
 
 #include "cc/bind/protocol.h"
 #include "cc/depend.h"
+#include "cc/foreign.h"
 #include "cc/frontend.h"
 #include "cc/variants.h"
 #include "ptx/fatbin.h"
@@ -200,6 +201,8 @@ static bool make_cuda_object(Job *job, Unit *unit, const char *output)
 
 bool unit_make_object(Job *job, Unit *unit, const char *output)
 {
-    return unit->input.kind == INPUT_CUDA ? make_cuda_object(job, unit, output)
-                                          : run_host_compiler(job, unit, "-c", output);
+    bool ok = unit->input.kind == INPUT_CUDA ? make_cuda_object(job, unit, output)
+                                             : run_host_compiler(job, unit, "-c", output);
+    foreign_report_headers(job, &unit->dependencies);
+    return ok;
 }

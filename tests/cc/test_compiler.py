@@ -77,6 +77,17 @@ class Messages(Case):
         self.write("b.cu", '__global__ void k() { asm volatile("frobnicate.b32;"); }')
         self.assertRegex(self.refuse(NVCC, "-c", "b.cu"), r"(?s)b\.cu.* \| frobnicate")
 
+    def test_what_comes_from_nvidias_toolkit_is_named(self):
+        self.write("cuda/include/crt/host_runtime.h", "")
+        self.write("cuda/include/npp_mock.h", "/* NVIDIA */")
+        self.write("cuda/include/other.h", "")
+        for library in ("cudadevrt", "npp_mock", "other"):
+            self.write(f"cuda/lib64/lib{library}.a", "!<arch>\n")
+        self.write("a.c", "#include <other.h>\n#include <npp_mock.h>\nint main() {}")
+        result = self.attempt(NVCC, "a.c", "-Icuda/include", "-Lcuda/lib64", "-lother", "-lnpp_mock", "-lcurand")
+        self.assertEqual(result.returncode, 0)
+        self.assertRegex(result.stderr, r"^.*warning: .*/npp_mock\.h is from NVIDIA.*\n.*warning: .*no libnpp_mock.*\n$")
+
     def test_encodings_and_paths_change_nothing(self):
         text = "// 中文注释\n".encode("gbk") + "/* é */\n".encode("latin-1") + b"#define ANSWER \\\n 42\n"
         text += ANSWER.replace("<<<", "<< <").replace("printf(", "__shared__ struct { int x = 1; } s; printf(").encode()

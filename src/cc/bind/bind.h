@@ -27,6 +27,15 @@ static inline bool is_in_section(LLVMValueRef global, const char *name)
     return section && !strcmp(section, name);
 }
 
+static inline LLVMValueRef declare(Binder *binder, const char *name, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(binder->module, name);
+    return function ? function : LLVMAddFunction(binder->module, name, type);
+}
+
+/* Makes each <<<...>>> in device code call the device runtime as nvcc's does. */
+void bind_launches(Binder *binder);
+
 /* Makes host code reach each __managed__ variable through a pointer that the runtime fills in. Returns a function that
  * must run after registration, or NULL. */
 LLVMValueRef bind_managed(Binder *binder);

@@ -212,6 +212,7 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
         unify_static_variables(binder);
         annotate_managed(binder);
         define_traps(binder);
+        bind_launches(binder);
         if (argv[3])
             restrict_parameters(binder);
     }

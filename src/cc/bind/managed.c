@@ -25,12 +25,6 @@ static LLVMValueRef add_pointer(Binder *binder, const char *name)
     return variable;
 }
 
-static LLVMValueRef declare(Binder *binder, const char *name, LLVMTypeRef type)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(binder->module, name);
-    return function ? function : LLVMAddFunction(binder->module, name, type);
-}
-
 /* The call of __cudaRegisterVar for a shadow, if this module defines it. */
 static LLVMValueRef find_registration(Binder *binder, LLVMValueRef shadow)
 {
