@@ -8,3 +8,6 @@ add_custom_target(bench USES_TERMINAL VERBATIM
 add_dependencies(bench toolkit)
 
 add_subdirectory(libraries)
+
+add_custom_target(bench-gpu USES_TERMINAL VERBATIM COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu --heddle ${heddle})
+add_dependencies(bench-gpu toolkit)

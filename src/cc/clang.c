@@ -328,6 +328,9 @@ bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char 
     if (!pass->is_host) {
         args_add(job->arena, &command, "--target=nvptx64-nvidia-cuda",
                  arena_format(job->arena, "-march=sm_%s", arch_suffix(job->arena, pass->arch)));
+        /* Unroll about as far as nvcc does. ptxas unrolls further, but only a loop that ends in a conditional branch
+         * back, and LLVM's placement of blocks turns many into a conditional exit and a jump. */
+        args_add(job->arena, &command, "-mllvm", "-unroll-partial-threshold=300", "-mllvm", "-disable-block-placement");
         if (!options->precise_division)
             args_add(job->arena, &command, "-mllvm",
                      options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
