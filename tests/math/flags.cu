@@ -11,7 +11,7 @@ __global__ void check(float large, float subnormal, float huge, int *failures)
     EXPECT(__float_as_int(__fadd_ru(subnormal, subnormal)) == 0 && __float_as_int(sqrtf(subnormal)) == 0);
     EXPECT(__float_as_int(expf(-large / 10000)) == 0 && isinf(rsqrtf(subnormal)));
     EXPECT(__float_as_int(__fmaf_ieee_rn(subnormal, 1, subnormal)) == 2 * __float_as_int(subnormal));
-    EXPECT(large / huge == __fdividef(large, huge) && __fdiv_rn(large, huge) > 0);
+    EXPECT(large / huge == 0 && __fdividef(large, huge) == 0 && __fdiv_rn(large, huge) > 0);
     EXPECT(fabs(sin((double)large) + 0.34999350217129294) < 1e-15);
 }
 
