@@ -1,6 +1,7 @@
 /* Textures and surfaces. routines/texture.c does the arithmetic. */
 #include "abi/texture.h"
 #include "lower/format.h"
+#include "lower/function.h"
 #include "lower/instructions.h"
 
 enum { CHANNELS = 4 };
@@ -157,6 +158,16 @@ Value lower_image_query(Lowering *l, const PtxInst *inst)
     case MOD_memory_layout: return const32(l, 1); /* Linear. */
     default: refuse(l);
     }
+}
+
+/* Only a reference has such a type. A GPU says no of texture and surface objects. */
+Value lower_istypep(Lowering *l, const PtxInst *inst)
+{
+    Value handle = read_as(l, &inst->operands[1], l->i64), found = const1(l, false);
+    for_each (symbol, &l->ptx->symbols)
+        if ((*symbol)->kind == SYMBOL_VARIABLE && (*symbol)->type == inst->type)
+            found = ir_or(l, found, ir_is(l, ir_sub(l, handle, symbol_value(l, *symbol)), 0));
+    return found;
 }
 
 /* ---- Surfaces ---- */

@@ -81,6 +81,23 @@ static void parse_tuning_directives(Parser *p, PtxFunction *function)
 
 /* ---- Bodies ---- */
 
+/* It repeats an earlier .loc, which says whether the caller was inlined in turn. */
+static const PtxLocation *parse_caller(Parser *p)
+{
+    enum { MAX_SEARCHED = 256 };
+    PtxLocation *caller = NEW(p->arena, PtxLocation);
+    caller->file_number = parse_count(p);
+    caller->line = parse_count(p);
+    caller->column = parse_count(p);
+    for (uint32_t back = 1; back <= MIN(p->locations.count, MAX_SEARCHED); back++) {
+        const PtxLocation *known = p->locations.items[p->locations.count - back];
+        if (known->file_number == caller->file_number && known->line == caller->line && known->column == caller->column)
+            return known;
+    }
+    array_push(&p->scratch, &p->locations, caller);
+    return caller;
+}
+
 static void parse_location(Parser *p, const char *start)
 {
     PtxLocation *location = NEW(p->arena, PtxLocation);
@@ -94,8 +111,7 @@ static void parse_location(Parser *p, const char *start)
             if (accept_token(p, '+'))
                 parse_count(p);
         } else if (accept_word(p, "inlined_at")) {
-            for (unsigned i = 0; i < 3; i++)
-                parse_count(p);
+            location->inlined_at = parse_caller(p);
         } else {
             fail_expecting(p, "'function_name' or 'inlined_at'");
         }

@@ -153,34 +153,68 @@ static bool starts_offset(Token token) { return token.kind == '+' || token.kind 
 
 /* ---- Operands ---- */
 
-/* A register plus a constant may stand as a value, which takes an instruction of its own. */
-static PtxOperand add_to_register(Parser *p, PtxOperand source, int64_t offset)
+/* An operand that takes an instruction of its own. `operands[0]` is for the result. */
+static PtxOperand compute(Parser *p, const char *name, PtxType type, PtxOperand *operands, uint32_t count)
 {
-    char text[32];
-    int length = snprintf(text, sizeof text, "add.u%u", ptx_bits(source.type));
-    const Mnemonic *mnemonic = find_mnemonic(p, text, length, p->token.line);
-    PtxOperand sum = {OPERAND_REGISTER, source.type, .reg = scope_add_register(p, source.type, "sum")};
+    const Mnemonic *mnemonic = find_mnemonic(p, name, strlen(name), p->token.line);
+    operands[0] = (PtxOperand){OPERAND_REGISTER, type, .reg = scope_add_register(p, type, "operand")};
     PtxInst inst = mnemonic->inst;
     inst.line = p->token.line;
-    inst.operand_count = 3;
-    inst.operands = keep(p, (PtxOperand[]){sum, source, {OPERAND_IMMEDIATE, TYPE_s64, .value = offset}}, 3);
+    inst.operand_count = count;
+    inst.operands = keep(p, operands, count);
     check_instruction(p, mnemonic, &inst);
     append_instruction(p, inst);
-    return sum;
+    return operands[0];
+}
+
+#define COMPUTE(p, name, type, ...) \
+    compute(p, name, type, (PtxOperand[]){{0}, __VA_ARGS__}, 1 + COUNT_OF(((PtxOperand[]){__VA_ARGS__})))
+
+static PtxOperand immediate(int64_t value) { return (PtxOperand){OPERAND_IMMEDIATE, TYPE_s64, .value = value}; }
+
+static PtxOperand add_to_register(Parser *p, PtxOperand source, int64_t offset)
+{
+    char name[32];
+    snprintf(name, sizeof name, "add.u%u", ptx_bits(source.type));
+    return COMPUTE(p, name, source.type, source, immediate(offset));
+}
+
+/* With a register for its index, an element's address is computed first. To `mov` that is a value. */
+static PtxOperand parse_element(Parser *p, PtxOperand array)
+{
+    uint64_t stride = (uint64_t)(ptx_bits(array.symbol->type) / 8) * array.symbol->vector;
+    PtxOperand index = starts_name(p->token) ? parse_name(p) : immediate(0);
+    if (index.kind == OPERAND_IMMEDIATE || starts_offset(p->token))
+        array.value = (int64_t)((uint64_t)parse_integer(p) * stride);
+    expect_token(p, ']');
+    if (index.kind == OPERAND_IMMEDIATE)
+        return array;
+
+    const PtxInst *inst = p->instruction;
+    char widen[32];
+    snprintf(widen, sizeof widen, "cvt.s64.s%u", index.kind == OPERAND_REGISTER ? ptx_bits(index.type) : 32);
+    PtxOperand start = COMPUTE(p, "mov.u64", TYPE_u64, array);
+    if (inst->op != OP_mov && !inst->space) {
+        char to_generic[32];
+        snprintf(to_generic, sizeof to_generic, "cvta.%s.u64", ptx_space_name(array.symbol->space));
+        start = COMPUTE(p, to_generic, TYPE_u64, start);
+    }
+    PtxOperand wide = COMPUTE(p, widen, TYPE_s64, index);
+    PtxOperand address = COMPUTE(p, "mad.lo.u64", TYPE_u64, wide, immediate((int64_t)stride), start);
+    if (inst->op != OP_mov)
+        return (PtxOperand){OPERAND_ADDRESS, .base = keep(p, &address, 1)};
+    return ptx_bits(inst->type) == 32 ? COMPUTE(p, "cvt.u32.u64", TYPE_u32, address) : address;
 }
 
 static PtxOperand parse_named_value(Parser *p)
 {
     PtxOperand operand = parse_name(p);
-    if (operand.kind == OPERAND_SYMBOL && accept_token(p, '[')) {
-        operand.value =
-            (int64_t)((uint64_t)parse_integer(p) * (ptx_bits(operand.symbol->type) / 8) * operand.symbol->vector);
-        expect_token(p, ']');
-    } else if (operand.kind == OPERAND_SYMBOL && starts_offset(p->token)) {
-        operand.value = parse_integer(p);
-    } else if (operand.kind == OPERAND_REGISTER && starts_offset(p->token)) {
+    if (operand.kind == OPERAND_SYMBOL && accept_token(p, '['))
+        return parse_element(p, operand);
+    if (operand.kind == OPERAND_REGISTER && starts_offset(p->token))
         return add_to_register(p, operand, parse_integer(p));
-    }
+    if (operand.kind == OPERAND_SYMBOL && starts_offset(p->token))
+        operand.value = parse_integer(p);
     return operand;
 }
 
@@ -291,6 +325,7 @@ void parse_instruction(Parser *p)
     PtxInst inst = mnemonic->inst;
     inst.line = line;
     inst.guard = guard;
+    p->instruction = &mnemonic->inst;
 
     RuleKind last_rule = mnemonic->rule_count ? mnemonic->rules[mnemonic->rule_count - 1].kind : RULE_VALUE;
     Token label = {0};

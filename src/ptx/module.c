@@ -240,6 +240,27 @@ static void start_at(Parser *p, const char *text)
     next_token(p);
 }
 
+/* An excerpt does not name the files of such headers, as no instruction is left in them. */
+static bool is_toolkit_header(const char *file)
+{
+    static const char *const marks[] = {
+        "/include/heddle/", "-linux/include/", "/include/cccl/", "/include/c++/", "/include/cooperative_groups",
+        "/usr/include/"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strstr(file, marks[i]))
+            return true;
+    return !*file;
+}
+
+/* Callers come first, so theirs is settled already. */
+static void settle_location(const PtxModule *module, PtxLocation *location)
+{
+    const char *file = map_get(&module->files, number_key(location->file_number));
+    location->file = file ? file : "";
+    if (location->inlined_at && is_toolkit_header(location->file))
+        *location = *location->inlined_at;
+}
+
 static void parse_module(Parser *p, const char *text, size_t size, bool may_be_excerpt)
 {
     PtxModule *module = p->module;
@@ -254,10 +275,8 @@ static void parse_module(Parser *p, const char *text, size_t size, bool may_be_e
 
     for_each (alias, &p->aliases)
         join_alias(p, *alias);
-    for_each (location, &p->locations) {
-        const char *file = map_get(&module->files, number_key((*location)->file_number));
-        (*location)->file = file ? file : "";
-    }
+    for_each (location, &p->locations)
+        settle_location(module, *location);
     if (excerpt_line) {
         start_at(p, excerpt_line);
         apply_excerpt_line(p);

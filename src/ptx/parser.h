@@ -105,6 +105,7 @@ typedef struct {
     ARRAY(PtxInst) body;       /* Reused by each function. */
     ARRAY(PtxOperand) pending; /* A stack of the operands and items being read. */
     ARRAY(PtxLocation *) locations;
+    const PtxInst *instruction; /* What the mnemonic says of the one being read. */
     ARRAY(Alias) aliases;
     Mentions *mentions; /* In the module's arena, if they are wanted. */
     Text initial;

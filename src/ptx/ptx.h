@@ -62,10 +62,11 @@ struct PtxOperand {
     };
 };
 
-/* A place in the program's source, from .loc. */
-typedef struct {
+/* A place in the program's source, from .loc. Code inlined from a toolkit's header has the place of its call. */
+typedef struct PtxLocation {
     const char *file;
     uint32_t file_number, line, column;
+    const struct PtxLocation *inlined_at; /* Or NULL. */
 } PtxLocation;
 
 enum { PTX_MAX_TYPES = 4, PTX_MAX_MODS = 8 };

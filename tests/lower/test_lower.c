@@ -19,7 +19,7 @@ static void simplify(LLVMModuleRef module, Text *ir)
     assert_false(LLVMVerifyModule(module, LLVMPrintMessageAction, NULL));
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     assert_null(
-        LLVMRunPasses(module, "always-inline,function(sroa,instsimplify,simplifycfg,adce),globaldce", NULL, options));
+        LLVMRunPasses(module, "always-inline,function(sroa,early-cse,instsimplify,simplifycfg,adce),globaldce", NULL, options));
     LLVMDisposePassBuilderOptions(options);
     char *text = LLVMPrintModuleToString(module);
     text_format(ir, "%s", text);
@@ -157,6 +157,17 @@ static void what_is_lacking_is_named(void **state)
         lower(".func f(.param .b8 rest[]) { .reg .b64 at; mov.b64 at, rest; }", ".param .b8 t[8]; call f, (t);"),
         ERROR_UNSUPPORTED, "unknown size");
     assert_refused(lower("", ".local .b8 huge[2000000000]; st.local.b8 [huge], h;"), ERROR_INVALID, "local variables");
+    assert_refused(lower("", "tex.grad.3d.v4.f32.f32 {a,a,a,a}, [u,{a,b,c,c}], {b}, {c};"), ERROR_INVALID, "3 items");
+}
+
+static void only_a_reference_has_a_type(void **state)
+{
+    (void)state;
+    const char *reference = ".global .texref image;";
+    const Lowered *lowered = lower(reference, "mov.u64 u, image; istypep.texref p, u; selp.u32 a, 77, 55, p;");
+    assert_int_equal(count(lowered, "store i32 77"), 1);
+    lowered = lower(reference, "mov.u64 u, image; istypep.surfref p, u; selp.u32 a, 77, 55, p;");
+    assert_int_equal(count(lowered, "store i32 55"), 1);
 }
 
 static void memory_is_laid_out_along_the_calls(void **state)
@@ -236,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_vector_access_has_the_alignment_of_the_whole),
         cmocka_unit_test(the_host_flushes_unless_something_needs_subnormals),
         cmocka_unit_test(what_is_lacking_is_named),
+        cmocka_unit_test(only_a_reference_has_a_type),
         cmocka_unit_test(memory_is_laid_out_along_the_calls),
         cmocka_unit_test(only_what_never_waits_stays_a_function),
         cmocka_unit_test(recursion_never_uses_the_host_stack),

@@ -99,6 +99,20 @@ static void source_files_keep_their_names(void **state)
     ptx_free(module);
 }
 
+static void code_from_a_toolkit_header_lies_at_its_call(void **state)
+{
+    (void)state;
+    PtxModule *module = must_link(INPUTS(INPUT(".entry k() { .loc 1 9 1\n"
+                                               ".loc 2 50 1, function_name f, inlined_at 1 9 1\n"
+                                               ".loc 2 70 1, function_name g, inlined_at 2 50 1\n ret; }"
+                                               ".file 1 \"a.cu\" .file 2 \"/opt/include/heddle/warp.h\"")),
+                                  LINK_COMPLETE);
+    const PtxLocation *location = ptx_find(module, "k")->function->body.items[0].location;
+    assert_string_equal(location->file, "a.cu");
+    assert_int_equal(location->line, 9);
+    ptx_free(module);
+}
+
 #define CALLER ".extern .func f(); .visible .entry k() { call f; }"
 
 static void libraries_give_only_what_is_missing(void **state)
@@ -136,10 +150,15 @@ static void conflicts_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_strongest_definition_wins),     cmocka_unit_test(internal_names_stay_apart),
-        cmocka_unit_test(variables_may_point_at_each_other), cmocka_unit_test(a_kernel_may_be_declared_as_a_function),
-        cmocka_unit_test(source_files_keep_their_names),     cmocka_unit_test(libraries_give_only_what_is_missing),
-        cmocka_unit_test(only_what_can_run_must_be_defined), cmocka_unit_test(conflicts_are_named),
+        cmocka_unit_test(the_strongest_definition_wins),
+        cmocka_unit_test(internal_names_stay_apart),
+        cmocka_unit_test(variables_may_point_at_each_other),
+        cmocka_unit_test(a_kernel_may_be_declared_as_a_function),
+        cmocka_unit_test(source_files_keep_their_names),
+        cmocka_unit_test(libraries_give_only_what_is_missing),
+        cmocka_unit_test(only_what_can_run_must_be_defined),
+        cmocka_unit_test(conflicts_are_named),
+        cmocka_unit_test(code_from_a_toolkit_header_lies_at_its_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
