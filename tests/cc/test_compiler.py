@@ -86,7 +86,9 @@ class Messages(Case):
         self.write("a.c", "#include <other.h>\n#include <npp_mock.h>\nint main() {}")
         result = self.attempt(NVCC, "a.c", "-Icuda/include", "-Lcuda/lib64", "-lother", "-lnpp_mock", "-lcurand")
         self.assertEqual(result.returncode, 0)
-        self.assertRegex(result.stderr, r"^.*warning: .*/npp_mock\.h is from NVIDIA.*\n.*warning: .*no libnpp_mock.*\n$")
+        self.assertRegex(
+            result.stderr, r"^.*warning: .*/npp_mock\.h is from NVIDIA.*\n.*warning: .*no libnpp_mock.*\n$"
+        )
 
     def test_encodings_and_paths_change_nothing(self):
         text = "// 中文注释\n".encode("gbk") + "/* é */\n".encode("latin-1") + b"#define ANSWER \\\n 42\n"
