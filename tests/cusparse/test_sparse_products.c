@@ -158,6 +158,19 @@ static void combines_vectors(void **state)
     OK(cusparseCreateDnVec(&dense, 3, y, CUDA_R_32F));
     OK(cusparseSpVV(handle, PLAIN, sparse, dense, &dot, CUDA_R_32F, NULL));
     assert_true(dot == 13);
+
+    cudaGraph_t graph;
+    cudaGraphExec_t exec;
+    dot = 0;
+    OK(cusparseSetStream(handle, cudaStreamPerThread));
+    OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    OK(cusparseSpVV(handle, PLAIN, sparse, dense, &dot, CUDA_R_32F, NULL));
+    OK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    OK(cusparseSetStream(handle, NULL));
+    OK(cudaGraphInstantiate(&exec, graph, 0));
+    RUN(cudaGraphLaunch(exec, NULL));
+    assert_true(dot == 13);
+
     RUN(cusparseAxpby(handle, &(float){10}, sparse, &(float){2}, dense));
     assert_memory_equal(y, ((float[]){16, 8, 30}), 12);
     RUN(cusparseRot(handle, &(float){2}, &(float){1}, sparse, dense));

@@ -129,7 +129,9 @@ Scalar take_scalar(Call *call, const Handle *handle, const void *pointer, cudaDa
 
 void give_result(Call *call, const Handle *handle, void *result, size_t size)
 {
-    call->waits |= handle->pointer_mode == CUSPARSE_POINTER_MODE_HOST;
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    cuStreamIsCapturing(handle->stream, &capture);
+    call->waits |= handle->pointer_mode == CUSPARSE_POINTER_MODE_HOST && capture == CU_STREAM_CAPTURE_STATUS_NONE;
     call_writes(call, span(result, size));
 }
 

@@ -94,7 +94,7 @@ void touch_sparse(Call *call, const Sparse *a, Access *indices, Access *values);
 void touch_dense(Call *call, const Dense *a, Access *access);
 Scalar take_scalar(Call *call, const Handle *handle, const void *pointer, cudaDataType type);
 
-/* For a result that is in host or device memory, as the pointer mode says. */
+/* For a result that is in host or device memory, as the pointer mode says. A graph writes either at each launch. */
 void give_result(Call *call, const Handle *handle, void *result, size_t size);
 
 Status submit(const Call *call, void (*run)(const void *task), const void *task, size_t size);

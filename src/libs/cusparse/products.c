@@ -87,7 +87,7 @@ static Status submit_product(Product *p)
 static Status describe_SPMV(const char *name, Product *p, SPMV_PARAMETERS)
 {
     REQUIRE(a && x && y);
-    *p = (Product){name, handle, alpha, beta, compute, .task = {*a, op, dense_vector(x), dense_vector(y)}};
+    *p = (Product){name, handle, alpha, beta, compute, .task = {*a, op, .b = dense_vector(x), .c = dense_vector(y)}};
     TRY(check_product(p));
     return check_algorithm(name, spmv_formats, COUNT_OF(spmv_formats), algorithm, a);
 }
@@ -100,7 +100,8 @@ static Status describe_SPMV(const char *name, Product *p, SPMV_PARAMETERS)
 static Status describe_SPMM(const char *name, Product *p, SPMM_PARAMETERS)
 {
     REQUIRE(a && b && c && is_operation(op_b));
-    *p = (Product){name, handle, alpha, beta, compute, .task = {*a, op_a, dense_under(op_b, b->dense), c->dense}};
+    *p = (Product){name, handle,  alpha,
+                   beta, compute, .task = {*a, op_a, .b = dense_under(op_b, b->dense), .c = c->dense}};
     TRY(check_product(p));
     return check_algorithm(name, spmm_formats, COUNT_OF(spmm_formats), algorithm, a);
 }

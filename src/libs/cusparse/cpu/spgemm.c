@@ -1,7 +1,7 @@
 /* Products and sums of two sparse matrices.
  *
  * A row of a product is gathered in a hash table (Gustavson, 1978). Where it belongs in the result is known only once
- * all earlier rows are, and there are two ways to live with that. The fast one stages each row in a buffer, in as much
+ * all earlier rows are, and there are two ways to live with that. The usual one stages each row in a buffer, in as much
  * room as it could need, and moves it later. The frugal one first only counts, and then makes each row in its place. */
 #include "libs/cusparse/cpu/kernels.h"
 
