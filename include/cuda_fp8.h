@@ -4,6 +4,8 @@
 #define __CUDA_FP8_TYPES_EXIST__
 #include "cuda_bf16.h"
 
+#include <assert.h> /* Programs count on getting it from here. */
+
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
 typedef unsigned __nv_fp8x4_storage_t;
