@@ -8,6 +8,7 @@ enum {
     VECTOR_BYTES = 64,
     TILE_BYTES = 4 * VECTOR_BYTES, /* Of a row of the result: they stay in registers. */
     AHEAD = 256,                   /* How many entries ahead a matrix is prefetched. */
+    LONG_ROW = 8,
 };
 
 #define CONJUGATE(x) _Generic((x), float _Complex: conjf(x), double _Complex: conj(x), default: (x))

@@ -13,15 +13,19 @@ INLINED void NAMED(multiply_rows)(const RowProduct *p, int64_t first, int64_t en
     T *y = p->c.values;
     for (int64_t row = first, at = row_start(&a, first); row < end; row++) {
         int64_t stop = row_start(&a, row + 1);
-        T sums[4] = {0};
-        for (; at + 4 <= stop; at += 4) {
-            __builtin_prefetch(values + at + AHEAD);
-            __builtin_prefetch((const char *)columns.data + (at + AHEAD) * index_size(columns));
-            for (int i = 0; i < 4; i++)
-                sums[i] += values[at + i] * x[index_at(columns, at + i)];
+        T sum = 0;
+        __builtin_prefetch(values + at + AHEAD);
+        if (stop - at >= LONG_ROW) {
+            T sums[4] = {0};
+            for (; at + 4 <= stop; at += 4) {
+                __builtin_prefetch(values + at + AHEAD);
+                __builtin_prefetch((const char *)columns.data + (at + AHEAD) * index_size(columns));
+                for (int i = 0; i < 4; i++)
+                    sums[i] += values[at + i] * x[index_at(columns, at + i)];
+            }
+            sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         }
-        T sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        for (int i = 0; i < 3 && at < stop; i++, at++)
+        for (int i = 0; i < LONG_ROW && at < stop; i++, at++) /* The bound gets it unrolled, and not vectorised. */
             sum += values[at] * x[index_at(columns, at)];
         y[row] = keeps ? alpha * sum + beta * y[row] : alpha * sum;
     }
