@@ -104,4 +104,6 @@ cufftResult cufftXtExecDescriptorZ2D(cufftHandle plan, cudaLibXtDesc *input, cud
 #ifdef __cplusplus
 }
 #endif
+
+#include "heddle/cufft_callbacks.h"
 #endif

@@ -1,1 +1,2 @@
 heddle_unit_test(test_cufft cufft cuda heddle_libs)
+heddle_cuda_test(cufft_callbacks callbacks.cu)

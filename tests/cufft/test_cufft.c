@@ -178,6 +178,16 @@ static void large_transforms_find_a_tone(void **state)
     }
 }
 
+/* Workers take these in groups, of which the last is smaller. */
+static void many_small_signals_match_the_definition(void **state)
+{
+    (void)state;
+    Case c = {.rank = 2, .sign = CUFFT_FORWARD, .n = {5, 6}, .batch = 10007, .in_place = true};
+    c.in = (Side){CUDA_R_64F, {5, 6}, {5, 8}, 1, 40};
+    c.out = (Side){CUDA_C_64F, {5, 4}, {5, 4}, 1, 20};
+    check_case(c, 1e-12);
+}
+
 static void a_graph_repeats_a_captured_transform(void **state)
 {
     (void)state;
@@ -218,7 +228,7 @@ static void bad_arguments_change_nothing(void **state)
     assert_int_equal(cufftExecC2C(plan, x, x, 0), CUFFT_INVALID_VALUE);
     assert_int_equal(cufftExecC2C(plan, NULL, x, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
     assert_int_equal(cufftExecR2C(plan, &x->x, x), CUFFT_INVALID_TYPE);
-    assert_int_equal(cufftXtSetJITCallback(plan, "f", NULL, 0, CUFFT_CB_LD_REAL, NULL), CUFFT_NOT_SUPPORTED);
+    assert_int_equal(cufftXtSetGPUs(plan, 2, (int[]){0, 1}), CUFFT_NOT_SUPPORTED);
     OK(cuCtxSynchronize());
     assert_memory_equal(x, &before, sizeof before);
     OK(cufftDestroy(plan));
@@ -239,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_layouts_match_the_definition),
         cmocka_unit_test(large_transforms_find_a_tone),
+        cmocka_unit_test(many_small_signals_match_the_definition),
         cmocka_unit_test(a_graph_repeats_a_captured_transform),
         cmocka_unit_test(bad_arguments_change_nothing),
     };

@@ -1,6 +1,6 @@
 /* cuFFT's handles and argument checks. A plan is only a description: it holds no memory and needs no work area. */
 #include "libs/common/library.h"
-#include "libs/cufft/transform.h"
+#include "libs/cufft/callback.h"
 
 #include <cufftXt.h>
 #include <pthread.h>
@@ -12,6 +12,7 @@ typedef struct {
     bool live, made;
     Transform transform;
     CUstream stream;
+    Callback load, store;
     long long properties[NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS + 1];
 } Plan;
 
@@ -81,6 +82,8 @@ cufftResult cufftDestroy(cufftHandle handle)
     Plan *plan = find(handle);
     if (!plan)
         return no_such_plan();
+    callback_clear(&plan->load);
+    callback_clear(&plan->store);
     pthread_mutex_lock(&lock);
     plan->live = false;
     pthread_mutex_unlock(&lock);
@@ -341,6 +344,59 @@ cufftResult cufftGetProperty(libraryPropertyType type, int *value)
     return (size_t)type < COUNT_OF(parts) ? answer(value, parts[type]) : CUFFT_INVALID_TYPE;
 }
 
+/* ---- Callbacks ---- */
+
+static cufftResult find_callback(cufftHandle handle, cufftXtCallbackType type, Callback **callback)
+{
+    Plan *plan = find(handle);
+    if (!plan)
+        return no_such_plan();
+    if ((unsigned)type >= CUFFT_CB_UNDEFINED)
+        return refuse(CUFFT_INVALID_TYPE, "not a cufftXtCallbackType");
+    *callback = type < CUFFT_CB_ST_COMPLEX ? &plan->load : &plan->store;
+    return CUFFT_SUCCESS;
+}
+
+HEDDLE_API cufftResult cufftHeddleSetCallback(cufftHandle plan, void **routine, cufftXtCallbackType type, void **info,
+                                              cudaFunction_t kernel)
+{
+    Callback *callback;
+    cufftResult result = routine && *routine ? find_callback(plan, type, &callback) : CUFFT_INVALID_VALUE;
+    if (result == CUFFT_SUCCESS) {
+        callback_clear(callback);
+        *callback = (Callback){.kernel = kernel, .routine = *routine, .info = info ? *info : NULL, .type = type};
+    }
+    return result;
+}
+
+cufftResult cufftXtSetJITCallback(cufftHandle plan, const char *symbol, const void *code, size_t size,
+                                  cufftXtCallbackType type, void **info)
+{
+    Callback *callback, linked = {.info = info ? *info : NULL, .type = type};
+    cufftResult result = symbol && code && size ? find_callback(plan, type, &callback) : CUFFT_INVALID_VALUE;
+    if (result != CUFFT_SUCCESS)
+        return result;
+    if (!callback_link(&linked, symbol, code, size))
+        return CUFFT_NVJITLINK_FAILURE;
+    callback_clear(callback);
+    *callback = linked;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType type)
+{
+    Callback *callback;
+    return find_callback(plan, type, &callback) ?: (callback_clear(callback), CUFFT_SUCCESS);
+}
+
+cufftResult cufftXtSetCallbackSharedSize(cufftHandle plan, cufftXtCallbackType type, size_t size)
+{
+    Callback *callback;
+    if (size > CALLBACK_MAX_SHARED)
+        return refuse(CUFFT_ALLOC_FAILED, "a callback may have 16 KiB of shared memory");
+    return find_callback(plan, type, &callback) ?: (callback->shared_size = size, CUFFT_SUCCESS);
+}
+
 /* ---- Execution ---- */
 
 static bool has_type(const Transform *transform, cufftType type)
@@ -366,8 +422,12 @@ static cufftResult execute(const char *name, cufftHandle handle, const cufftType
         return refuse(CUFFT_INVALID_VALUE, "the direction is neither CUFFT_FORWARD nor CUFFT_INVERSE");
     if (!in || !out || ((uintptr_t)in | (uintptr_t)out) % MAX(element_size(t->in.type), element_size(t->out.type)))
         return refuse(CUFFT_INVALID_VALUE, "an array is null, or not aligned as the complex type is");
+    if (!callback_suits(&plan->load, t->in.type) || !callback_suits(&plan->store, t->out.type))
+        return refuse(CUFFT_INVALID_TYPE, "a callback is not for the type of the plan's elements");
     Call call = {.name = name, .stream = plan->stream};
-    return transform_launch(&call, t, in, out, direction == CUFFT_INVERSE) ? CUFFT_EXEC_FAILED : CUFFT_SUCCESS;
+    CUresult result = callback_launch(&call, t, &plan->load, &plan->store, transform_array(t, &t->in, in, in == out),
+                                      transform_array(t, &t->out, out, in == out), direction == CUFFT_INVERSE);
+    return result == CUDA_SUCCESS ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 
 #define EXEC_FUNCTION(type, In, Out, direction, ...)                                    \

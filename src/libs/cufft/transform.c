@@ -11,23 +11,17 @@
 #include <string.h>
 
 enum {
-    MAX_AXES = MAX_RANK + 1,
     CACHE_LINE = 64,
     TILE_BYTES = 32 << 10,
     COLUMNS_BYTES = 2 * CACHE_LINE, /* The least width of a tile of columns... */
     LARGE_TILE_BYTES = 1 << 20,     /* ...unless it would exceed this. */
     SHORT_COLUMN = 32,              /* FFTW does these in registers, so their stride does no harm. */
+    MEDIUM_COLUMN = 128,            /* FFTW does these several at once, if they lie side by side. */
+    GROUP_BYTES = 256 << 10,        /* Of small signals, which stay in the cache from one pass to the next. */
     LONG_LINE = 1 << 14,            /* Worth sharing among workers. */
     PREFETCH_ROWS = 8,
     ITEMS_PER_PART = 4,
 };
-
-/* One side of a transform. Axis 0 runs over the batch. */
-typedef struct {
-    char *start;
-    cudaDataType type;
-    int64_t count[MAX_AXES], stride[MAX_AXES];
-} Array;
 
 typedef struct {
     int last; /* The axis along which a real transform keeps half of the spectrum. */
@@ -35,6 +29,7 @@ typedef struct {
     Array in, out;
     FftKind kind;
     bool inverse;
+    int64_t group; /* Signals for one worker to take through every pass, or 0 where workers share each pass. */
 } Job;
 
 typedef struct {
@@ -47,7 +42,7 @@ typedef struct {
     cudaDataType type, computed;
     int64_t size, length; /* Of an element, and of a line. */
     Spacing spacing;      /* In the program's memory. */
-    int64_t pitch;        /* Between the lines of a buffer. */
+    Spacing buffered;
 } Side;
 
 typedef struct {
@@ -63,7 +58,7 @@ typedef struct {
 static inline __attribute__((always_inline)) void copy_sized(const Side *side, char *memory, char *buffer,
                                                              int64_t lines, bool to_buffer, int64_t size)
 {
-    int64_t stride = side->spacing.stride * size, step = side->spacing.step * size, pitch = side->pitch * size;
+    int64_t stride = side->spacing.stride * size, step = side->spacing.step * size, pitch = side->buffered.step * size;
     bool across = step < stride && lines > 1; /* The inner loop takes the short way through memory. */
     int64_t outer = across ? side->length : lines, inner = across ? lines : side->length;
     int64_t memory_outer = across ? stride : step, memory_inner = across ? step : stride;
@@ -79,9 +74,24 @@ static inline __attribute__((always_inline)) void copy_sized(const Side *side, c
     }
 }
 
+/* For adjacent columns, which stay side by side in the buffer. */
+static void copy_rows(const Side *side, char *memory, char *buffer, int64_t lines, bool to_buffer)
+{
+    int64_t stride = side->spacing.stride * side->size, size = lines * side->size;
+    for (int64_t i = 0; i < side->length; i++, memory += stride, buffer += side->buffered.stride * side->size) {
+        for (int64_t ahead = 0; to_buffer && ahead < size; ahead += CACHE_LINE)
+            __builtin_prefetch(memory + PREFETCH_ROWS * stride + ahead);
+        memcpy(to_buffer ? buffer : memory, to_buffer ? memory : buffer, size);
+    }
+}
+
 static inline __attribute__((always_inline)) void copy_tile(const Side *side, char *memory, char *buffer, int64_t lines,
                                                             bool to_buffer)
 {
+    if (side->buffered.stride > 1) {
+        copy_rows(side, memory, buffer, lines, to_buffer);
+        return;
+    }
     switch (side->size) {
     case 2: copy_sized(side, memory, buffer, lines, to_buffer, 2); break;
     case 4: copy_sized(side, memory, buffer, lines, to_buffer, 4); break;
@@ -90,25 +100,34 @@ static inline __attribute__((always_inline)) void copy_tile(const Side *side, ch
     }
 }
 
+static int64_t buffer_count(const Side *side, int64_t lines)
+{
+    return MAX(lines * side->buffered.step, side->length * side->buffered.stride);
+}
+
 /* Each buffer also holds the other's elements in half precision. */
 static void run_buffered(const Pass *pass, const Lines *plan, int64_t lines, char *in, char *out, char *a, char *b)
 {
     bool narrow = pass->in.type != pass->in.computed;
     copy_tile(&pass->in, in, narrow ? b : a, lines, true);
     if (narrow)
-        elements_convert(a, pass->in.computed, b, pass->in.type, lines * pass->in.pitch);
+        elements_convert(a, pass->in.computed, b, pass->in.type, buffer_count(&pass->in, lines));
     lines_run(plan, a, b);
     if (narrow)
-        elements_convert(a, pass->out.type, b, pass->out.computed, lines * pass->out.pitch);
+        elements_convert(a, pass->out.type, b, pass->out.computed, buffer_count(&pass->out, lines));
     copy_tile(&pass->out, out, narrow ? a : b, lines, false);
 }
 
-static size_t buffer_line_size(const Side *side) { return side->pitch * element_size(side->computed); }
+static size_t buffer_size_for(const Side *side, int64_t lines)
+{
+    return buffer_count(side, lines) * element_size(side->computed);
+}
 
 static void run_tiles(const void *context, size_t item)
 {
     const Pass *pass = context;
-    size_t buffer_size = pass->width * MAX(buffer_line_size(&pass->in), buffer_line_size(&pass->out));
+    size_t buffer_size =
+        round_up(MAX(buffer_size_for(&pass->in, pass->width), buffer_size_for(&pass->out, pass->width)), CACHE_LINE);
     char *buffers = pass->buffered ? call_allocate(2, buffer_size) : NULL;
     if (pass->buffered && !buffers)
         return;
@@ -153,12 +172,21 @@ static void find_loops(Loop loops[MAX_RANK], const Array *in, const Array *out, 
 
 static Side side_of(const Array *array, int axis, int64_t step)
 {
-    cudaDataType computed = element_precision(array->type);
-    int64_t per_line = CACHE_LINE / element_size(computed), length = array->count[axis];
-    /* An odd number of cache lines spreads a buffer's lines over the cache's sets. */
-    int64_t pitch = (divide_up(length, per_line) | 1) * per_line;
-    return (Side){array->start, array->type, computed, element_size(array->type), length, {array->stride[axis], step},
-                  pitch};
+    return (Side){.start = array->start,
+                  .type = array->type,
+                  .computed = element_precision(array->type),
+                  .size = element_size(array->type),
+                  .length = array->count[axis],
+                  .spacing = {array->stride[axis], step}};
+}
+
+/* FFTW makes vectors across short columns, and along long lines. An odd pitch spreads either over the cache's sets. */
+static Spacing buffer_spacing(const Side *side, int64_t width)
+{
+    int64_t per_line = CACHE_LINE / element_size(side->computed);
+    if (side->spacing.step == 1 && side->length <= MEDIUM_COLUMN && element_is_complex(side->type))
+        return (Spacing){(divide_up(width, per_line) | 1) * per_line, 1};
+    return (Spacing){1, (divide_up(side->length, per_line) | 1) * per_line};
 }
 
 static int64_t choose_width(const Pass *pass)
@@ -192,18 +220,20 @@ static void run_pass(const Job *job, const Array *in, const Array *out, int axis
     pass.in = side_of(in, axis, pass.loops[0].in);
     pass.out = side_of(out, axis, pass.loops[0].out);
     pass.width = choose_width(&pass);
+    pass.in.buffered = buffer_spacing(&pass.in, pass.width);
+    pass.out.buffered = buffer_spacing(&pass.out, pass.width);
     pass.buffered = !suits_fftw(&pass, kind == FFT_FROM_REAL || kind == FFT_TO_REAL);
     pass.tiles_across = divide_up(pass.loops[0].count, pass.width);
     pass.tiles = pass.tiles_across * pass.loops[1].count * pass.loops[2].count;
 
     int64_t length = job->n[axis];
-    int64_t parts = call_parts(2 * log2(length + 1) * length * pass.width * pass.tiles);
+    int64_t parts = job->group ? 1 : call_parts(2 * log2(length + 1) * length * pass.width * pass.tiles);
     pass.items = parts == 1 ? 1 : MIN(pass.tiles, parts * ITEMS_PER_PART);
     LinesShape shape = {
         .length = length,
         .count = pass.width,
-        .in = pass.buffered ? (Spacing){1, pass.in.pitch} : pass.in.spacing,
-        .out = pass.buffered ? (Spacing){1, pass.out.pitch} : pass.out.spacing,
+        .in = pass.buffered ? pass.in.buffered : pass.in.spacing,
+        .out = pass.buffered ? pass.out.buffered : pass.out.spacing,
         .kind = kind,
         .parts = length < LONG_LINE ? 1 : MAX(parts / pass.tiles, 1),
         .is_double = element_real_type(in->type) == CUDA_R_64F,
@@ -249,40 +279,61 @@ static void run_outer_axes(const Job *job, const Array *spectrum)
     }
 }
 
-static void run_job(const void *arguments)
+static void run_passes(const Job *job)
 {
-    const Job *job = arguments;
-    Array in = job->in;
-    char *copy = NULL;
-    if (in.start == job->out.start && !lines_coincide(job)) {
-        size_t size = extent(&in, 0, job->last);
-        if (!(copy = call_allocate(size, 1)))
-            return;
-        in.start = memcpy(copy, in.start, size);
-    }
     if (job->kind == FFT_TO_REAL)
-        run_outer_axes(job, &in);
-    run_pass(job, &in, &job->out, job->last, job->kind);
+        run_outer_axes(job, &job->in);
+    run_pass(job, &job->in, &job->out, job->last, job->kind);
     if (job->kind != FFT_TO_REAL)
         run_outer_axes(job, &job->out);
+}
+
+static void run_group(const void *context, size_t group)
+{
+    Job job = *(const Job *)context;
+    int64_t first = group * job.group;
+    job.n[0] = job.in.count[0] = job.out.count[0] = MIN(job.group, job.n[0] - first);
+    job.in.start = element_at(job.in.start, job.in.type, first * job.in.stride[0]);
+    job.out.start = element_at(job.out.start, job.out.type, first * job.out.stride[0]);
+    run_passes(&job);
+}
+
+static void run_job(const void *arguments)
+{
+    Job job = *(const Job *)arguments;
+    char *copy = NULL;
+    if (job.in.start == job.out.start && !lines_coincide(&job)) {
+        size_t size = extent(&job.in, 0, job.last);
+        if (!(copy = call_allocate(size, 1)))
+            return;
+        job.in.start = memcpy(copy, job.in.start, size);
+    }
+    int64_t group = GROUP_BYTES / extent(&job.out, 1, job.last);
+    if (job.last > 1 && group && job.n[0] >= group * call_workers() * ITEMS_PER_PART) {
+        job.group = group;
+        call_in_parallel(divide_up(job.n[0], group), run_group, &job);
+    } else {
+        run_passes(&job);
+    }
     free(copy);
 }
 
-static Array array_of(const Job *job, const Layout *layout, void *start, bool in_place)
+size_t array_size(const Array *array) { return extent(array, 0, MAX_RANK); }
+
+Array transform_array(const Transform *t, const Layout *layout, void *start, bool in_place)
 {
-    Array array = {.start = start, .type = layout->type};
-    memcpy(array.count, job->n, sizeof array.count);
-    int64_t half = job->n[job->last] / 2 + 1, row = job->n[job->last];
-    if (job->kind == FFT_FROM_REAL || job->kind == FFT_TO_REAL) {
-        if (element_is_complex(layout->type))
-            row = array.count[job->last] = half;
-        else if (in_place)
-            row = 2 * half;
-    }
+    Array array = {.start = start, .type = layout->type, .count = {t->batch}};
+    for (int i = 0; i < MAX_RANK; i++)
+        array.count[i + 1] = i < t->rank ? t->n[i] : 1;
+    int64_t row = array.count[t->rank], half = row / 2 + 1;
+    if (t->in.type != t->out.type && element_is_complex(layout->type))
+        row = array.count[t->rank] = half;
+    else if (t->in.type != t->out.type && in_place)
+        row = 2 * half;
     int64_t stride = layout->packed ? 1 : layout->stride;
-    for (int axis = job->last; axis > 0; axis--) {
+    for (int axis = t->rank; axis > 0; axis--) {
         array.stride[axis] = stride;
-        stride *= !layout->packed ? layout->embed[axis - 1] : axis == job->last ? row : job->n[axis];
+        stride *= !layout->packed ? layout->embed[axis - 1] : axis == t->rank ? row : array.count[axis];
     }
     array.stride[0] = layout->packed ? stride : layout->distance;
     return array;
@@ -299,17 +350,15 @@ static HeddleRange range_of(const Array *array, int last)
     return span(array->start, extent(array, 0, last));
 }
 
-CUresult transform_launch(Call *call, const Transform *transform, void *in, void *out, bool inverse)
+CUresult transform_launch(Call *call, const Transform *transform, Array in, Array out, bool inverse)
 {
-    Job job = {.last = transform->rank, .n = {transform->batch}};
+    Job job = {.last = transform->rank, .n = {transform->batch}, .in = in, .out = out};
     memcpy(job.n + 1, transform->n, sizeof transform->n);
     job.kind = !element_is_complex(transform->in.type)    ? FFT_FROM_REAL
                : !element_is_complex(transform->out.type) ? FFT_TO_REAL
                : inverse                                  ? FFT_INVERSE
                                                           : FFT_FORWARD;
     job.inverse = job.kind == FFT_INVERSE || job.kind == FFT_TO_REAL;
-    job.in = array_of(&job, &transform->in, in, in == out);
-    job.out = array_of(&job, &transform->out, out, in == out);
 
     bool overwrites = job.kind == FFT_TO_REAL && transform->rank > 1;
     (overwrites ? call_updates : call_reads)(call, range_of(&job.in, job.last));

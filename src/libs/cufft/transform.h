@@ -2,7 +2,7 @@
 #pragma once
 #include "libs/common/call.h"
 
-enum { MAX_RANK = 3 };
+enum { MAX_RANK = 3, MAX_AXES = MAX_RANK + 1 };
 
 /* Where the elements of one side lie, as cufftPlanMany says it. */
 typedef struct {
@@ -18,5 +18,17 @@ typedef struct {
     Layout in, out;
 } Transform;
 
+/* One side of a transform, in memory. Axis 0 runs over the batch, and the axes past the rank have one element. */
+typedef struct {
+    char *start;
+    cudaDataType type;
+    int64_t count[MAX_AXES], stride[MAX_AXES];
+} Array;
+
+Array transform_array(const Transform *transform, const Layout *side, void *start, bool in_place);
+
+/* Bytes from the first element to the end of the last. */
+size_t array_size(const Array *array);
+
 /* `inverse` matters only if both sides are complex. */
-CUresult transform_launch(Call *call, const Transform *transform, void *in, void *out, bool inverse);
+CUresult transform_launch(Call *call, const Transform *transform, Array in, Array out, bool inverse);
