@@ -33,7 +33,7 @@ static void store_count(Matrix found, int64_t count)
         *(int *)found.data = (int)count;
 }
 
-/* Moves the pairs in the range to the front. */
+/* Moves the pairs in the range to the front. As on a GPU, the larger values follow them. */
 static int find_some_pairs(const Problem *p, Scratch *scratch, int64_t *count)
 {
     Matrix a = scratch_copy(scratch, p->a), values = scratch_matrix(scratch, p->values.type, a.rows, 1);
@@ -44,7 +44,7 @@ static int find_some_pairs(const Problem *p, Scratch *scratch, int64_t *count)
     }
     int64_t first = p->range == 'V' ? count_up_to(values, p->low) : p->first - 1;
     *count = (p->range == 'V' ? count_up_to(values, p->high) : p->last) - first;
-    matrix_copy(matrix_rows(p->values, 0, *count), matrix_rows(values, first, *count));
+    matrix_copy(matrix_rows(p->values, 0, a.rows - first), matrix_rows(values, first, a.rows - first));
     if (p->job == 'V')
         matrix_copy(matrix_columns(p->a, 0, *count), matrix_columns(a, first, *count));
     return 0;
