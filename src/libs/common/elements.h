@@ -15,6 +15,10 @@
     X(Z, z, cuDoubleComplex, double, CUDA_C_64F, ##__VA_ARGS__)
 #define PRECISIONS(X, ...) REAL_PRECISIONS(X, ##__VA_ARGS__) COMPLEX_PRECISIONS(X, ##__VA_ARGS__)
 
+#ifndef CMPLX /* Older glibc defines it only for gcc. */
+#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#endif
+
 /* Holds a value of any type exactly. */
 typedef double _Complex Number;
 
