@@ -81,7 +81,9 @@ class Faults(Case):
         for form, threads in [("0", ["1"]), ("1", ["1", "2", "3"])]:
             with self.subTest(form=form):
                 self.assertEqual(self.start("asserts", HEDDLE_VECTORIZE=form), ["cudaErrorAssert"])
-                self.assertEqual(re.findall(r"block: \[41,0,0\], thread: \[(\d+),0,0\] Assertion", self.errors), threads)
+                self.assertEqual(
+                    re.findall(r"block: \[41,0,0\], thread: \[(\d+),0,0\] Assertion", self.errors), threads
+                )
 
     def test_the_application_keeps_its_own_faults(self):
         for steps in ("handler near", "near handler"):
