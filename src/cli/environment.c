@@ -27,6 +27,7 @@ static const Variable variables[] = {
     {"LD_RUN_PATH", "/lib64", true},
     {"LD_LIBRARY_PATH", "/lib64", true},
     {"PKG_CONFIG_PATH", "/lib64/pkgconfig", true},
+    {"CMAKE_PREFIX_PATH", "/lib64/cmake", true}, /* For Thrust and CUB. On Debian, CMake looks in no lib64. */
 };
 
 static const Variable loader_hook = {"LD_AUDIT", "/libexec/heddle-audit.so", true};

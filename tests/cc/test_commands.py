@@ -40,6 +40,14 @@ class Usage(Case):
         found = self.succeed("sh", "-uc", f'eval "$("{HEDDLE}" env)"; command -v nvcc; echo "$LD_LIBRARY_PATH"')
         self.assertEqual(found.split("\n"), [str(NVCC), str(TOOLKIT / "lib64"), ""])
 
+    def test_env_leads_cmake_to_our_thrust(self):
+        if not (TOOLKIT / "lib64/cmake/thrust").is_dir():
+            self.skipTest("Thrust is not installed")
+        project = "project(p CXX)\nfind_package(Thrust CONFIG)\nmessage(STATUS ${Thrust_DIR})"
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\n" + project)
+        found = self.succeed("sh", "-uc", f'eval "$("{HEDDLE}" env)"; cmake -Wno-dev .')
+        self.assertIn(str(TOOLKIT / "lib64/cmake/thrust"), found)
+
 
 class Run(Case):
     def test_a_source_is_compiled_again_only_when_it_must_be(self):
