@@ -158,7 +158,7 @@ static bool is_cheap(const Recomputer *r, Val value)
         return true;
     if (op == LLVMCall)
         return ir_is_pure(value) && (ir_bits(LLVMTypeOf(value)) && (r->invariance || ir_marker(value) != MARKER_NONE));
-    if (op == LLVMUDiv || op == LLVMURem || op == LLVMSDiv || op == LLVMSRem)
+    if (ir_is_division(op))
         return r->invariance && LLVMIsConstant(ir_operand(value, 1));
     return r->invariance && ir_is_pure(value) && op != LLVMFreeze && ir_bits(LLVMTypeOf(ir_operand(value, 0)));
 }

@@ -86,6 +86,11 @@ bool ir_is_wait(Val value);
 /* Whether it is a call of the intrinsic, named without "llvm." and type suffixes. */
 bool ir_calls(Val value, const char *intrinsic);
 
+static inline bool ir_is_division(LLVMOpcode op)
+{
+    return op == LLVMUDiv || op == LLVMSDiv || op == LLVMURem || op == LLVMSRem;
+}
+
 /* Whether the instruction neither touches memory nor has an effect. Phis and terminators are not pure. */
 bool ir_is_pure(Val inst);
 
@@ -153,6 +158,12 @@ static inline Val ir_index(Unit *u, Ty type, Val pointer, Val index)
 static inline Val ir_offset(Unit *u, Val pointer, int64_t bytes)
 {
     return bytes ? ir_index(u, u->i8, pointer, ir_int(u->i64, bytes)) : pointer;
+}
+
+/* A divisor with ones for zeros. To LLVM, a constant zero in one lane spoils the quotient in all. */
+static inline Val ir_nonzero(Unit *u, Val divisor)
+{
+    return ir_select(u, ir_compare_int(u, LLVMIntEQ, divisor, 0), ir_splat_int(LLVMTypeOf(divisor), 1), divisor);
 }
 
 /* Between any scalar and an integer at least as wide, either way. */

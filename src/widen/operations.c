@@ -49,8 +49,6 @@ static const struct {
 #undef PLAIN
 };
 
-static bool is_division(LLVMOpcode op) { return op == LLVMUDiv || op == LLVMSDiv || op == LLVMURem || op == LLVMSRem; }
-
 /* NULL if the call has no vector form. */
 static Val call_on_chunk(Gang *g, Val call, Val *operands)
 {
@@ -95,8 +93,10 @@ static Val operation_on_chunk(Gang *g, Val inst, Val *operands)
     }
     if (LLVMIsACastInst(inst))
         return LLVMBuildCast(u->b, op, operands[0], gang_chunk(g, LLVMTypeOf(inst)), "");
-    if (!is_division(op) || LLVMIsConstant(operands[1]))
+    if (!ir_is_division(op))
         return ir_binary(u, op, operands[0], operands[1]);
+    if (LLVMIsConstant(operands[1]))
+        return ir_binary(u, op, operands[0], ir_nonzero(u, operands[1]));
     if (ir_bits(LLVMTypeOf(inst)) > 32)
         return NULL;
     Val divisor = ir_operand(inst, 1);
@@ -223,7 +223,7 @@ static Val operation_on_part(Gang *g, Val inst, unsigned lane)
     LLVMOpcode op = ir_opcode(inst);
     if (op == LLVMIntToPtr || op == LLVMPtrToInt)
         return ir_resize(u, gang_lane(g, ir_operand(inst, 0), lane), gang_element(g, LLVMTypeOf(inst)));
-    if (!is_division(op) || LLVMIsConstant(ir_operand(inst, 1)) || !g->mask || gang_is_uniform(g, inst))
+    if (!ir_is_division(op) || LLVMIsConstant(ir_operand(inst, 1)) || !g->mask || gang_is_uniform(g, inst))
         return lanes_copy_for(g, inst, lane);
 
     /* A part with no active lane has arbitrary operands, which must not trap. */
@@ -239,7 +239,7 @@ void emit_operation(Gang *g, Val inst)
     if (shape_is_constant(shape))
         return;
     if (!shape_has_parts(shape)) {
-        bool wide_division = is_division(ir_opcode(inst)) && shape.bits == 64;
+        bool wide_division = ir_is_division(ir_opcode(inst)) && shape.bits == 64;
         Vec vector = emit_vector_operation(g, inst);
         if (vector || (wide_division && (vector = divide_wide(g, inst))))
             gang_define(g, inst)->chunks = vector;

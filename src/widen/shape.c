@@ -365,7 +365,7 @@ static bool fold(Shapes *s, Val inst, Shape *result)
     else if (LLVMIsACastInst(inst))
         folded = LLVMBuildIntCast2(u->b, operands[0], type, op == LLVMSExt, "");
     else
-        folded = ir_binary(u, op, operands[0], operands[1]);
+        folded = ir_binary(u, op, operands[0], ir_is_division(op) ? ir_nonzero(u, operands[1]) : operands[1]);
     for (unsigned lane = 0; lane < s->width; lane++) {
         int64_t value = 0; /* Where the result is poison, any value will do. */
         ir_constant(LLVMGetAggregateElement(folded, lane), &value);
