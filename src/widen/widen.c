@@ -72,6 +72,19 @@ static void finish_in_haste(Unit *u, Val run_thread)
     ir_set_attribute(u, run_thread, "optnone", true);
 }
 
+/* LLVM 22's x86 back end can loop for ever, moving a constant term between a gather's indices and its base. */
+static void shield_gathers(Unit *u, Val function)
+{
+    for_each_block (block, function)
+        for_each_inst (inst, block) {
+            Val index = ir_opcode(inst) == LLVMGetElementPtr ? ir_operand(inst, 1) : NULL;
+            if (index && ir_opcode(index) == LLVMAdd && ir_has_kind(LLVMTypeOf(index), LLVMVectorTypeKind)) {
+                ir_before(u, inst);
+                LLVMSetOperand(inst, 1, LLVMBuildFreeze(u->b, index, ""));
+            }
+        }
+}
+
 static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
 {
     LLVMMetadataRef lines = LLVMGetSubprogram(kernel);
@@ -92,6 +105,8 @@ static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
     if (others.count)
         ir_run_passes(u, "default<O3>", others.items, others.count);
     ir_run_passes(u, run_block ? FINISH_BLOCK : FINISH_THREAD, VALS(run_block ? run_block : run_thread));
+    if (run_block)
+        shield_gathers(u, run_block);
     if (run_block && !u->target->avx512)
         widen_masks(u, run_block);
     if (run_block && run_thread)

@@ -1,3 +1,9 @@
 heddle_cuda_test(widen.wrapping wrapping.cu)
 heddle_cuda_test(widen.many_values many_values.cu)
 add_test(NAME widen.forms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_forms.py ${HEDDLE_TOOLKIT})
+
+# Seeds that once failed: constant divisors with zeros in inactive lanes, and a gather that LLVM never finished.
+foreach(seed 22473 22663 23735)
+    add_test(NAME widen.seed${seed} COMMAND ${PROJECT_SOURCE_DIR}/tests/random/run --heddle ${HEDDLE_TOOLKIT}/bin/heddle
+                                            --statements 8 --first ${seed} --count 1)
+endforeach()
