@@ -8,38 +8,43 @@ namespace heddle
 #define FLUSHED(op, ...) (flushing() ? __nvvm_##op##_ftz_f(__VA_ARGS__) : __nvvm_##op##_f(__VA_ARGS__))
 #define FLUSHED_CONVERSION(op, x) (flushing() ? __nvvm_##op##_ftz(x) : __nvvm_##op(x))
 
+/* In assembly, as LLVM 19 turns the intrinsics that round towards zero into conversions that round to nearest. */
+#define FROM_INTEGER(T, out, instruction, in)              \
+    T result;                                              \
+    asm(instruction " %0, %1;" : "=" out(result) : in(x)); \
+    return result;
+
 /* `mode` is CUDA's name for the rounding, and `ptx` is PTX's. */
-#define ROUNDED(mode, ptx)                                                                                \
-    EXPORT float __nv_fadd_##mode(float x, float y) { return FLUSHED(add_##ptx, x, y); }                  \
-    EXPORT float __nv_fsub_##mode(float x, float y) { return FLUSHED(add_##ptx, x, -y); }                 \
-    EXPORT float __nv_fmul_##mode(float x, float y) { return FLUSHED(mul_##ptx, x, y); }                  \
-    EXPORT float __nv_fdiv_##mode(float x, float y) { return FLUSHED(div_##ptx, x, y); }                  \
-    EXPORT float __nv_frcp_##mode(float x) { return FLUSHED(rcp_##ptx, x); }                              \
-    EXPORT float __nv_fsqrt_##mode(float x) { return FLUSHED(sqrt_##ptx, x); }                            \
-    EXPORT float __nv_fmaf_##mode(float x, float y, float z) { return FLUSHED(fma_##ptx, x, y, z); }      \
-    EXPORT float __nv_fmaf_ieee_##mode(float x, float y, float z)                                         \
-    {                                                                                                     \
-        asm("fma." #ptx ".f32 %0, %0, %1, %2;" : "+f"(x) : "f"(y), "f"(z));                               \
-        return x;                                                                                         \
-    }                                                                                                     \
-    EXPORT double __nv_dadd_##mode(double x, double y) { return __nvvm_add_##ptx##_d(x, y); }             \
-    EXPORT double __nv_dsub_##mode(double x, double y) { return __nvvm_add_##ptx##_d(x, -y); }            \
-    EXPORT double __nv_dmul_##mode(double x, double y) { return __nvvm_mul_##ptx##_d(x, y); }             \
-    EXPORT double __nv_ddiv_##mode(double x, double y) { return __nvvm_div_##ptx##_d(x, y); }             \
-    EXPORT double __nv_drcp_##mode(double x) { return __nvvm_rcp_##ptx##_d(x); }                          \
-    EXPORT double __nv_dsqrt_##mode(double x) { return __nvvm_sqrt_##ptx##_d(x); }                        \
-    EXPORT double __nv_fma_##mode(double x, double y, double z) { return __nvvm_fma_##ptx##_d(x, y, z); } \
-    EXPORT float __nv_double2float_##mode(double x) { return FLUSHED_CONVERSION(d2f_##ptx, x); }          \
-    EXPORT double __nv_ll2double_##mode(i64 x) { return __nvvm_ll2d_##ptx(x); }                           \
-    EXPORT double __nv_ull2double_##mode(u64 x) { return __nvvm_ull2d_##ptx(x); }                         \
-    CONVERSIONS(int, int, i, mode, ptx)                                                                   \
-    CONVERSIONS(u32, uint, ui, mode, ptx)                                                                 \
-    CONVERSIONS(i64, ll, ll, mode, ptx)                                                                   \
-    CONVERSIONS(u64, ull, ull, mode, ptx)
-#define CONVERSIONS(I, name, letters, mode, ptx)                                                        \
+#define ROUNDED(mode, ptx)                                                                                      \
+    EXPORT float __nv_fadd_##mode(float x, float y) { return FLUSHED(add_##ptx, x, y); }                        \
+    EXPORT float __nv_fsub_##mode(float x, float y) { return FLUSHED(add_##ptx, x, -y); }                       \
+    EXPORT float __nv_fmul_##mode(float x, float y) { return FLUSHED(mul_##ptx, x, y); }                        \
+    EXPORT float __nv_fdiv_##mode(float x, float y) { return FLUSHED(div_##ptx, x, y); }                        \
+    EXPORT float __nv_frcp_##mode(float x) { return FLUSHED(rcp_##ptx, x); }                                    \
+    EXPORT float __nv_fsqrt_##mode(float x) { return FLUSHED(sqrt_##ptx, x); }                                  \
+    EXPORT float __nv_fmaf_##mode(float x, float y, float z) { return FLUSHED(fma_##ptx, x, y, z); }            \
+    EXPORT float __nv_fmaf_ieee_##mode(float x, float y, float z)                                               \
+    {                                                                                                           \
+        asm("fma." #ptx ".f32 %0, %0, %1, %2;" : "+f"(x) : "f"(y), "f"(z));                                     \
+        return x;                                                                                               \
+    }                                                                                                           \
+    EXPORT double __nv_dadd_##mode(double x, double y) { return __nvvm_add_##ptx##_d(x, y); }                   \
+    EXPORT double __nv_dsub_##mode(double x, double y) { return __nvvm_add_##ptx##_d(x, -y); }                  \
+    EXPORT double __nv_dmul_##mode(double x, double y) { return __nvvm_mul_##ptx##_d(x, y); }                   \
+    EXPORT double __nv_ddiv_##mode(double x, double y) { return __nvvm_div_##ptx##_d(x, y); }                   \
+    EXPORT double __nv_drcp_##mode(double x) { return __nvvm_rcp_##ptx##_d(x); }                                \
+    EXPORT double __nv_dsqrt_##mode(double x) { return __nvvm_sqrt_##ptx##_d(x); }                              \
+    EXPORT double __nv_fma_##mode(double x, double y, double z) { return __nvvm_fma_##ptx##_d(x, y, z); }       \
+    EXPORT float __nv_double2float_##mode(double x) { return FLUSHED_CONVERSION(d2f_##ptx, x); }                \
+    EXPORT double __nv_ll2double_##mode(i64 x){                                                                 \
+        FROM_INTEGER(double, "d", "cvt." #ptx ".f64.s64", "l")} EXPORT double __nv_ull2double_##mode(u64 x){    \
+        FROM_INTEGER(double, "d", "cvt." #ptx ".f64.u64", "l")} CONVERSIONS(int, int, i, "s32", "r", mode, ptx) \
+        CONVERSIONS(u32, uint, ui, "u32", "r", mode, ptx) CONVERSIONS(i64, ll, ll, "s64", "l", mode, ptx)       \
+            CONVERSIONS(u64, ull, ull, "u64", "l", mode, ptx)
+#define CONVERSIONS(I, name, letters, type, in, mode, ptx)                                              \
     EXPORT I __nv_float2##name##_##mode(float x) { return FLUSHED_CONVERSION(f2##letters##_##ptx, x); } \
     EXPORT I __nv_double2##name##_##mode(double x) { return __nvvm_d2##letters##_##ptx(x); }            \
-    EXPORT float __nv_##name##2float_##mode(I x) { return __nvvm_##letters##2f_##ptx(x); }
+    EXPORT float __nv_##name##2float_##mode(I x) { FROM_INTEGER(float, "f", "cvt." #ptx ".f32." type, in) }
 
 ROUNDED(rn, rn)
 ROUNDED(rz, rz)
@@ -97,6 +102,7 @@ EXPORT u32 __nv_urhadd(u32 x, u32 y) { return (x | y) - ((x ^ y) >> 1); }
 EXPORT float __nv_saturatef(float x) { return FLUSHED(saturate, x); }
 EXPORT float __nv_sqrtf(float x) { return __builtin_sqrtf(x); }
 EXPORT double __nv_sqrt(double x) { return root(x); }
+EXPORT float __nv_fast_sqrtf(float x) { return FLUSHED(sqrt_approx, x); }
 EXPORT float __nv_rsqrtf(float x) { return FLUSHED(rsqrt_approx, x); }
 EXPORT double __nv_rsqrt(double x) { return __nvvm_rsqrt_approx_d(x); }
 EXPORT double __nv_rcp64h(double x) { return __nvvm_rcp_approx_ftz_d(x); }

@@ -107,7 +107,7 @@ __HEDDLE_FAST1(sin)   __HEDDLE_FAST1(cos)   __HEDDLE_FAST1(tan)   __HEDDLE_FAST1
 __HEDDLE_FAST1(exp)   __HEDDLE_FAST1(log)   __HEDDLE_FAST1(log2)  __HEDDLE_FAST1(log10)
 __HEDDLE_STD1(asin)   __HEDDLE_STD1(acos)   __HEDDLE_STD1(atan)   __HEDDLE_STD1(sinh)   __HEDDLE_STD1(cosh)
 __HEDDLE_STD1(asinh)  __HEDDLE_STD1(acosh)  __HEDDLE_STD1(atanh)  __HEDDLE_STD1(exp2)   __HEDDLE_STD1(expm1)
-__HEDDLE_STD1(log1p)  __HEDDLE_STD1(logb)   __HEDDLE_STD1(sqrt)   __HEDDLE_STD1(cbrt)   __HEDDLE_STD1(fabs)
+__HEDDLE_STD1(log1p)  __HEDDLE_STD1(logb)   __HEDDLE_FAST1(sqrt)  __HEDDLE_STD1(cbrt)   __HEDDLE_STD1(fabs)
 __HEDDLE_STD1(erf)    __HEDDLE_STD1(erfc)   __HEDDLE_STD1(lgamma) __HEDDLE_STD1(tgamma) __HEDDLE_STD1(nearbyint)
 __HEDDLE_STD1(ceil)   __HEDDLE_STD1(floor)  __HEDDLE_STD1(trunc)  __HEDDLE_STD1(round)  __HEDDLE_STD1(rint)
 __HEDDLE_STD2(atan2)  __HEDDLE_STD2(hypot)  __HEDDLE_STD2(fmin)   __HEDDLE_STD2(fmax)   __HEDDLE_STD2(fdim)
