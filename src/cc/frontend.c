@@ -68,14 +68,16 @@ static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outco
     return true;
 }
 
-/* The prelude may have left the cache meanwhile, so a failure that is not an error at some line is tried without it. */
+/* The prelude may have left the cache meanwhile, so a failure that is not an error at some line is tried without it. So
+ * is clang 19's false alarm about its own wrappers in C++20. */
 static Outcome translate_as_it_stands(Job *job, Pass *pass, const char *bitcode)
 {
     attempt(job, pass, clang_precompile, job_path(job, pass->stem, ".pch"));
     Outcome outcome = attempt(job, pass, clang_translate, bitcode);
-    bool is_prelude_at_fault = pass->prelude && !outcome.ok &&
-                               (strstr(outcome.messages, "PCH") || strstr(outcome.messages, "precompiled") ||
-                                !message_matches(outcome.messages, ":*: error: "));
+    bool is_prelude_at_fault =
+        pass->prelude && !outcome.ok &&
+        (strstr(outcome.messages, "PCH") || strstr(outcome.messages, "precompiled") ||
+         strstr(outcome.messages, "in different modules") || !message_matches(outcome.messages, ":*: error: "));
     pass->prelude = NULL;
     return is_prelude_at_fault ? attempt(job, pass, clang_translate, bitcode) : outcome;
 }
