@@ -163,15 +163,15 @@ typedef struct cusolverDnIRSParams *cusolverDnIRSParams_t;
 typedef struct cusolverDnIRSInfos *cusolverDnIRSInfos_t;
 
 /* The first letter is the precision of the data, and the second the lowest that the solver may use. */
-#define __HEDDLE_SOLVER_MIXED_PRECISIONS(X)                                                                           \
-    X(SS, float, CUDA_R_32F)                                                                                          \
-    X(SH, float, CUDA_R_32F)                                                                                          \
-    X(SB, float, CUDA_R_32F)                                                                                          \
-    X(SX, float, CUDA_R_32F) X(DD, double, CUDA_R_64F) X(DS, double, CUDA_R_64F) X(DH, double, CUDA_R_64F)            \
-        X(DB, double, CUDA_R_64F) X(DX, double, CUDA_R_64F) X(CC, cuComplex, CUDA_C_32F) X(CK, cuComplex, CUDA_C_32F) \
-            X(CE, cuComplex, CUDA_C_32F) X(CY, cuComplex, CUDA_C_32F) X(ZZ, cuDoubleComplex, CUDA_C_64F)              \
-                X(ZC, cuDoubleComplex, CUDA_C_64F) X(ZK, cuDoubleComplex, CUDA_C_64F)                                 \
-                    X(ZE, cuDoubleComplex, CUDA_C_64F) X(ZY, cuDoubleComplex, CUDA_C_64F)
+// clang-format off
+#define __HEDDLE_SOLVER_MIXED_PRECISIONS(X) \
+    X(SS, float, CUDA_R_32F) X(SH, float, CUDA_R_32F) X(SB, float, CUDA_R_32F) X(SX, float, CUDA_R_32F) \
+    X(DD, double, CUDA_R_64F) X(DS, double, CUDA_R_64F) X(DH, double, CUDA_R_64F) X(DB, double, CUDA_R_64F) \
+    X(DX, double, CUDA_R_64F) X(CC, cuComplex, CUDA_C_32F) X(CK, cuComplex, CUDA_C_32F) \
+    X(CE, cuComplex, CUDA_C_32F) X(CY, cuComplex, CUDA_C_32F) X(ZZ, cuDoubleComplex, CUDA_C_64F) \
+    X(ZC, cuDoubleComplex, CUDA_C_64F) X(ZK, cuDoubleComplex, CUDA_C_64F) X(ZE, cuDoubleComplex, CUDA_C_64F) \
+    X(ZY, cuDoubleComplex, CUDA_C_64F)
+// clang-format on
 #define __HEDDLE_SOLVER_GESV(T) \
     cusolverDnHandle_t handle, int n, int nrhs, T *A, int lda, int *ipiv, T *B, int ldb, T *X, int ldx, void *work
 #define __HEDDLE_SOLVER_GELS(T) \

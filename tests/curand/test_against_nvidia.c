@@ -95,6 +95,10 @@ static void direction_vectors(void **state)
 
 int main(int argc, char **argv)
 {
+#ifdef __SANITIZE_ADDRESS__
+    puts("skipped: AddressSanitizer does not allow RTLD_DEEPBIND");
+    return 77;
+#endif
     theirs = dlopen("/usr/local/cuda/lib64/libcurand.so.10", RTLD_NOW | RTLD_DEEPBIND);
     if (!theirs) {
         puts("skipped: NVIDIA's cuRAND is not installed");

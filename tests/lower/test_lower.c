@@ -18,8 +18,8 @@ static void simplify(LLVMModuleRef module, Text *ir)
 {
     assert_false(LLVMVerifyModule(module, LLVMPrintMessageAction, NULL));
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    assert_null(
-        LLVMRunPasses(module, "always-inline,function(sroa,early-cse,instsimplify,simplifycfg,adce),globaldce", NULL, options));
+    assert_null(LLVMRunPasses(module, "always-inline,function(sroa,early-cse,instsimplify,simplifycfg,adce),globaldce",
+                              NULL, options));
     LLVMDisposePassBuilderOptions(options);
     char *text = LLVMPrintModuleToString(module);
     text_format(ir, "%s", text);

@@ -181,7 +181,9 @@ template <class T> static bool within_slack(Slack slack, const Sample<T> &s, dou
     switch (slack) {
     case PAST_8: return std::fabs(s.x) >= 8 && error <= bessel_limit;
     case PAST_ORDER: return error <= bessel_limit;
-    case NEGATIVE_ZEROS: return s.x > (sizeof(T) == 4 ? -10.001 : -23.0001) && s.x < -2.2637 && error <= std::numeric_limits<T>::epsilon();
+    case NEGATIVE_ZEROS:
+        return s.x > (sizeof(T) == 4 ? -10.001 : -23.0001) && s.x < -2.2637 &&
+               error <= std::numeric_limits<T>::epsilon();
     default: return false;
     }
 }

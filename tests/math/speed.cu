@@ -4,11 +4,13 @@
 enum { THREADS = 128 };
 
 /* Arguments differ across a warp and cover the usual range, so both sides of a branch are paid for. */
-#define FUNCTIONS(X)                                                                     \
-    X(sin, sin(8 * x))                                                                   \
-    X(cos, cos(8 * x))                                                                   \
-    X(exp, exp(-x)) X(log, log(x)) X(pow, pow(x, x - 1)) X(erf, erf(x)) X(tanh, tanh(x)) \
-        X(mixed, sin(8 * x) + cos(x) + exp(-x) + log(x) + pow(x, x - 1) + erf(x) + tanh(x))
+#define FUNCTIONS(X)      \
+    X(sin, sin(8 * x))    \
+    X(cos, cos(8 * x))    \
+    X(exp, exp(-x))       \
+    X(log, log(x))        \
+    X(pow, pow(x, x - 1)) \
+    X(erf, erf(x)) X(tanh, tanh(x)) X(mixed, sin(8 * x) + cos(x) + exp(-x) + log(x) + pow(x, x - 1) + erf(x) + tanh(x))
 
 #define KERNEL(name, value)                                                     \
     template <class T> __global__ void name##_kernel(T *out, int steps, T step) \

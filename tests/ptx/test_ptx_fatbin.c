@@ -77,7 +77,7 @@ static void parts_are_linked(void **state)
          cubin = pack(TEXT, PLAIN);
     patch(&cubin, AT_KIND, 2);
     const void *parts[] = {cubin.bytes, caller.bytes, callee.bytes, NULL};
-    FatbinWrapper wrapper = {FATBIN_WRAPPER_MAGIC, 2, cubin.bytes, parts};
+    FatbinWrapper wrapper = {FATBIN_WRAPPER_MAGIC, 2, cubin.bytes, .parts = parts};
     assert_holds(&wrapper, IMAGE_SIZE_UNKNOWN, 89, "trap");
     assert_refused(&wrapper, sizeof wrapper, ERROR_INVALID, "wrapper");
     parts[2] = NULL;

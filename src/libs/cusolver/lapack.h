@@ -7,14 +7,14 @@
 #include "libs/cusolver/matrix.h"
 
 /* Each routine's name for real data, by which we know it, and its name for complex data. */
-#define LAPACK_ROUTINES(X)                                                                                            \
-    X(gebrd, gebrd)                                                                                                   \
-    X(geev, geev)                                                                                                     \
-    X(gemm, gemm)                                                                                                     \
-    X(geqrf, geqrf) X(gesdd, gesdd) X(getrf, getrf) X(larft, larft) X(larnv, larnv) X(laswp, laswp) X(lauum, lauum)   \
-        X(orgbr, ungbr) X(orgqr, ungqr) X(orgtr, ungtr) X(ormqr, unmqr) X(ormtr, unmtr) X(potrf, potrf)               \
-            X(potri, potri) X(syevd, heevd) X(sygst, hegst) X(syr, syr) X(syrk, herk) X(sytrd, hetrd) X(sytrf, sytrf) \
-                X(sytri, sytri) X(sytrs, sytrs) X(trmm, trmm) X(trsm, trsm) X(trsv, trsv) X(trtri, trtri)
+// clang-format off
+#define LAPACK_ROUTINES(X) \
+    X(gebrd, gebrd) X(geev, geev) X(gemm, gemm) X(geqrf, geqrf) X(gesdd, gesdd) X(getrf, getrf) X(larft, larft) \
+    X(larnv, larnv) X(laswp, laswp) X(lauum, lauum) X(orgbr, ungbr) X(orgqr, ungqr) X(orgtr, ungtr) X(ormqr, unmqr) \
+    X(ormtr, unmtr) X(potrf, potrf) X(potri, potri) X(syevd, heevd) X(sygst, hegst) X(syr, syr) X(syrk, herk) \
+    X(sytrd, hetrd) X(sytrf, sytrf) X(sytri, sytri) X(sytrs, sytrs) X(trmm, trmm) X(trsm, trsm) X(trsv, trsv) \
+    X(trtri, trtri)
+// clang-format on
 
 #define X(real, complex) LAPACK_##real,
 typedef enum { LAPACK_ROUTINES(X) } LapackRoutine;
