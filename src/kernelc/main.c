@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "lower/lower.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
@@ -12,18 +13,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 512 << 20 }; /* Walks of a large kernel's graph go deep, whatever `ulimit -s` says. */
+enum {
+    STACK_SIZE = 512 << 20, /* Walks of a large kernel's graph go deep, whatever `ulimit -s` says. */
+    /* The CPU time that the vector form may take: several times that of the slowest real kernels. */
+    LEAST_SECONDS = 15,
+    PTX_BYTES_A_SECOND = 8 << 10,
+};
 
 typedef struct {
     const char *kernel, *output, *cpu;
     BlockShape shape; /* Zeros for the thread form alone. */
+    Text ptx;
+    const char *excuse; /* Why there is no vector form, if one was asked for. */
 } Request;
+
+static bool on_trial; /* This process tries the vector form, and its parent has the thread form in reserve. */
 
 static _Noreturn void end_with(const Error *error)
 {
-    if (!error) {
+    if (error && on_trial) {
+        diag_log("jit", "%s", error->message);
+    } else if (!error) {
         puts(KERNELC_DONE);
     } else {
         fputs(error->kind == ERROR_INVALID || error->kind == ERROR_VERSION ? KERNELC_INVALID " "
@@ -92,10 +106,7 @@ static bool verify(LLVMModuleRef module, const char *stage, Error *error)
 
 static bool compile(const Request *request, Error *error)
 {
-    Text text = {0};
-    if (!file_read_all(STDIN_FILENO, &text))
-        return error_set(error, ERROR_SYSTEM, "cannot read the PTX: %m");
-    const PtxModule *ptx = ptx_parse_excerpt(text_string(&text), text.size, error);
+    const PtxModule *ptx = ptx_parse_excerpt(text_string(&request->ptx), request->ptx.size, error);
     Target target;
     if (!ptx || !target_create(request->cpu, &target, error))
         return false;
@@ -114,6 +125,10 @@ static bool compile(const Request *request, Error *error)
     if (!widen_kernel(module, &target, request->shape.ntid[0] ? &request->shape : NULL, &info, note, error) ||
         !verify(module, "widening", error))
         return false;
+    if (request->excuse) {
+        snprintf(note, sizeof note, "thread form: %s", request->excuse);
+        diag_say("kernel %s runs in the slower %s", request->kernel, note);
+    }
     object_add_info(module, request->kernel, &info);
     return object_write(module, &target, request->output, error);
 }
@@ -124,12 +139,38 @@ static void *run(void *request)
     end_with(compile(request, &error) ? NULL : &error);
 }
 
+/* LLVM's vector back ends are less trodden than its scalar ones: they may crash, or never end. So a child tries the
+ * vector form, for a limited time. This returns in the child; and, if that fails, again with the request changed to the
+ * thread form. */
+static void try_vector_form(Request *request)
+{
+    pid_t child = fork();
+    if (child <= 0) {
+        rlim_t seconds = LEAST_SECONDS + request->ptx.size / PTX_BYTES_A_SECOND;
+        on_trial = !child;
+        if (on_trial) {
+            setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds}); /* It fails where the limit is lower already. */
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        }
+        return;
+    }
+    int status;
+    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && !status)
+        _exit(0);
+    bool stopped = WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU);
+    request->excuse = stopped ? "the vector form took too long to compile" : "the vector form failed to compile";
+    request->shape = (BlockShape){0};
+}
+
 int main(int argc, char **argv)
 {
     Request request = {0};
     Error error;
-    if (!read_arguments(argc, argv, &request, &error))
+    if (!read_arguments(argc, argv, &request, &error) ||
+        !(file_read_all(STDIN_FILENO, &request.ptx) || error_set(&error, ERROR_SYSTEM, "cannot read the PTX: %m")))
         end_with(&error);
+    if (request.shape.ntid[0])
+        try_vector_form(&request);
     LLVMInstallFatalErrorHandler(on_llvm_error);
 
     pthread_t thread;
