@@ -1,10 +1,11 @@
 /* How the CPU device runs the kernel compiler:
  *
- *     heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME]  < PTX
+ *     heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME] [--instrument NAME]  < PTX
  *
  * The input is the text of a whole, linked module. Without --block the result is the thread form alone, which serves
  * every block shape. With it, the result holds the vector form for that shape, and the thread form if the vector form
  * can park, would be slower or cannot be compiled. --cpu is HEDDLE_CPU's value; the default is this machine.
+ * --instrument asks for a tool's variant of the kernel (abi/sites.h).
  *
  * FILE becomes a shared object that exports a KernelInfo. It may be a path under /proc/PID/fd. The application may
  * reap the child, so the verdict is not its exit status but the last line of its standard output: one of these words,

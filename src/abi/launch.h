@@ -39,6 +39,7 @@ typedef struct Block {
     Thread *threads;
     void *grid_workspace; /* Zeroed memory for the grid barrier of a cooperative launch, else NULL. */
     void *owner;          /* For the services. */
+    void *tool;           /* For the code that an instrument adds. */
 } Block;
 
 /* What never changes about a thread, from block to block of a launch. */
@@ -86,7 +87,8 @@ typedef struct {
     uint32_t (*run_block)(const Block *block);
     /* The thread form: runs a thread from its `point` until it must wait. */
     void (*run_thread)(Thread *thread);
-    const char *note; /* The form, its width and the reason, for HEDDLE_LOG=jit. */
+    const char *note;              /* The form, its width and the reason, for HEDDLE_LOG=jit. */
+    const struct SiteTable *sites; /* NULL unless it is instrumented. */
     uint32_t frame_size;
     uint32_t local_size;
     uint32_t uses_stack;         /* Recursion or alloca: local memory must also hold the context's stack size. */

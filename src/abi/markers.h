@@ -16,6 +16,7 @@
 #pragma once
 
 #define THREAD_ENTRY "heddle.entry"
+#define SITES_SYMBOL "heddle.sites" /* An instrumented kernel's SiteTable. */
 
 /* Metadata on `atomicrmw fadd`: subnormal operands and results count as zero. */
 #define METADATA_FLUSH "heddle.ftz"

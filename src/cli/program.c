@@ -20,6 +20,7 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 typedef struct {
     Args words;
+    const char *flag;
     Text *path;
 } Request;
 
@@ -80,6 +81,8 @@ static bool build(Job *job, void *context)
     const Request *request = context;
     Args words = {0}, dependencies = {0};
     args_add(job->arena, &words, "-O2", "-lineinfo", "-cudart=shared");
+    if (request->flag)
+        args_add(job->arena, &words, request->flag);
     args_extend(job->arena, &words, &request->words);
     Options options;
     if (!driver_parse(job, &words, &options) || !check_request(job, &options))
@@ -114,7 +117,7 @@ static bool has_wanted_device(void)
     return !init || init(0) == 0;
 }
 
-int program_prepare(int argc, char **argv, Program *program)
+int program_prepare(int argc, char **argv, const char *flag, Program *program)
 {
     *program = (Program){.argv = argv + (argc && equal(argv[0], "--"))};
     if (!program->argv[0]) {
@@ -131,7 +134,7 @@ int program_prepare(int argc, char **argv, Program *program)
     int count = 0;
     while (count < argc && !equal(argv[count], "--"))
         count++;
-    Request request = {{.items = (const char **)argv, .count = (uint32_t)count}, &program->path};
+    Request request = {{.items = (const char **)argv, .count = (uint32_t)count}, flag, &program->path};
     int status = driver_perform((Chore){build, &request});
     /* The program is named after its source, in the place of "--" or of the last flag. */
     program->argv = argv + count - (count == argc);
@@ -157,7 +160,7 @@ int program_execute(const Program *program)
 int command_run(int argc, char **argv)
 {
     Program program;
-    int status = program_prepare(argc, argv, &program);
+    int status = program_prepare(argc, argv, NULL, &program);
     if (!status)
         status = program_execute(&program);
     text_free(&program.path);

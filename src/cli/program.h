@@ -8,8 +8,9 @@ typedef struct {
 } Program;
 
 /* Reads "PROGRAM [ARGUMENT]..." or "FILE.cu [FLAG | FILE]... [-- ARGUMENT...]". A source is compiled, unless the cache
- * has the result. Returns 0, or an exit status after a message. `argv` is changed, and must outlive the program. */
-int program_prepare(int argc, char **argv, Program *program);
+ * has the result, with `flag` unless that is NULL. Returns 0, or an exit status after a message. `argv` is changed, and
+ * must outlive the program. */
+int program_prepare(int argc, char **argv, const char *flag, Program *program);
 
 /* Becomes the program, on Heddle's libraries. If it cannot, returns an exit status after a message. */
 int program_execute(const Program *program);

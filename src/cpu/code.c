@@ -2,6 +2,7 @@
 
 #include "cpu/compiler.h"
 #include "cpu/memory.h"
+#include "cpu/watcher.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct Code {
     uint64_t serial;
     LoadedKernel loaded;
     CodeHabits habits;
+    void *_Atomic tool;
 };
 
 struct CodeKernel {
@@ -41,7 +43,7 @@ CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size)
     if (!kernel)
         return NULL;
     const char *setting = getenv("HEDDLE_VECTORIZE");
-    kernel->vectorize = !setting || strcmp(setting, "0") != 0;
+    kernel->vectorize = !watcher.needs_thread_form && (!setting || strcmp(setting, "0") != 0);
     pthread_mutex_init(&kernel->compiling, NULL);
     kernel->size = size;
     kernel->name = memcpy(mempcpy(kernel->ptx, ptx, size), name, strlen(name) + 1);
@@ -81,7 +83,8 @@ static Code *add(CodeKernel *kernel, const BlockShape *shape, Error *error)
         error_set(error, ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    CompileRequest request = {kernel->ptx, kernel->size, kernel->name, shape->ntid[0] ? shape : NULL};
+    CompileRequest request = {kernel->ptx, kernel->size, kernel->name, shape->ntid[0] ? shape : NULL,
+                              watcher.instrument};
     if (!compiler_load(&request, &code->loaded, error)) {
         if ((error->kind == ERROR_INVALID || error->kind == ERROR_UNSUPPORTED) &&
             (kernel->refusal = malloc(sizeof *error)))
@@ -125,6 +128,7 @@ Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t n
 Code *code_in_thread_form(Code *code) { return get(code->kernel, &any_shape, NULL); }
 
 const KernelInfo *code_info(const Code *code) { return code->loaded.info; }
+void *_Atomic *code_tool(Code *code) { return &code->tool; }
 const char *code_name(const Code *code) { return code->kernel->name; }
 uint64_t code_serial(const Code *code) { return code->serial; }
 CodeHabits *code_habits(Code *code) { return &code->habits; }

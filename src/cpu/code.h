@@ -1,6 +1,7 @@
 /* The compiled forms of a kernel: chosen for each launch, and taken from the cache or compiled when first needed. */
 #pragma once
 #include "abi/launch.h"
+#include "abi/sites.h"
 #include "base/diag.h"
 
 typedef struct CodeKernel CodeKernel;
@@ -18,6 +19,9 @@ void code_kernel_free(CodeKernel *kernel);
 Code *code_select(CodeKernel *kernel, const uint32_t nctaid[3], const uint32_t ntid[3], Error *error);
 
 const KernelInfo *code_info(const Code *code);
+
+/* A slot for a tool's own record of the code, which starts as NULL. */
+void *_Atomic *code_tool(Code *code);
 
 /* For grids. */
 

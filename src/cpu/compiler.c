@@ -47,6 +47,8 @@ static CacheKey key_of(const CompileRequest *request)
 {
     CacheKey key = cache_extend_key(compiler.key, request->ptx, request->ptx_size);
     key = cache_extend_key(key, request->kernel, strlen(request->kernel));
+    if (request->instrument)
+        key = cache_extend_key(key, &request->instrument, sizeof request->instrument);
     return request->shape ? cache_extend_key(key, request->shape, sizeof *request->shape) : key;
 }
 
@@ -93,7 +95,7 @@ static const char **child_environment(void)
 static bool compile(const CompileRequest *request, const char *output_path, Error *error)
 {
     char block[SHORT_TEXT];
-    const char *argv[10] = {compiler.path, request->kernel, "--output", output_path}, **next = argv + 4;
+    const char *argv[16] = {compiler.path, request->kernel, "--output", output_path}, **next = argv + 4;
     if (request->shape) {
         snprintf(block, sizeof block, "%u,%u,%u", request->shape->ntid[0], request->shape->ntid[1],
                  request->shape->ntid[2]);
@@ -105,6 +107,10 @@ static bool compile(const CompileRequest *request, const char *output_path, Erro
     if (*compiler.cpu) {
         *next++ = "--cpu";
         *next++ = compiler.cpu;
+    }
+    if (request->instrument) {
+        *next++ = "--instrument";
+        *next++ = instrument_name(request->instrument);
     }
     Text output = {0};
     const char **environment = child_environment();

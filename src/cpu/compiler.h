@@ -2,6 +2,7 @@
 #pragma once
 #include "abi/compile.h"
 #include "abi/launch.h"
+#include "abi/sites.h"
 #include "base/diag.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     size_t ptx_size;
     const char *kernel;
     const BlockShape *shape; /* NULL asks for the thread form alone. */
+    Instrument instrument;
 } CompileRequest;
 
 typedef struct {

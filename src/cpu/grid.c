@@ -5,6 +5,7 @@
 #include "cpu/scheduler.h"
 #include "cpu/signals.h"
 #include "cpu/station.h"
+#include "cpu/watcher.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ enum {
     RESIDENT_PER_WORKER = 32,
     HABITUAL_PARKS = 16,
 };
+
+Watcher watcher;
 
 static void note_parking(const Code *code, CodeHabits *habits, bool parked)
 {
@@ -29,6 +32,7 @@ static bool run_block(Station *station, const KernelInfo *info)
 {
     station->last_spins = UINT32_MAX;
     station->relaxes = 0;
+    WATCH(block_begins, station);
     station->in_block = true;
     if (info->flushes_subnormals)
         fiber_flush_subnormals(true);
@@ -36,6 +40,7 @@ static bool run_block(Station *station, const KernelInfo *info)
     if (info->flushes_subnormals)
         fiber_flush_subnormals(false);
     station->in_block = false;
+    WATCH(block_ends, station);
     return parked;
 }
 

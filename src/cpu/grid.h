@@ -28,6 +28,7 @@ struct Grid {
     bool cooperative;
 
     uint64_t id;
+    void *tool; /* A tool's own record of the grid. */
     _Alignas(16) char workspace[GRID_WORKSPACE_SIZE];
 };
 

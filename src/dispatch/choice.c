@@ -3,6 +3,7 @@
 #include "base/vendor.h"
 #include "cpu/workers.h"
 #include "dispatch/table.h"
+#include "dispatch/tools.h"
 
 #include <dlfcn.h>
 
@@ -70,6 +71,7 @@ static void choose(void)
         diag_say("%s", reason.message);
     }
     diag_log("device", "%s: %s", on_gpu ? "GPU" : "no GPU", reason.message);
+    tools_start();
     is_settled = true;
 }
 

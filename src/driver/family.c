@@ -1,6 +1,7 @@
 #include "driver/family.h"
 
 #include "driver/module.h"
+#include "driver/observer.h"
 
 typedef struct Follower {
     Child *child;
@@ -120,6 +121,7 @@ static void after_blocks(Task *task)
 {
     Grid *grid = CONTAINER_OF(task, Grid, task);
     Family *family = grid->family;
+    OBSERVE(landed, grid);
     if (family)
         arena_free(&family->arena);
     if (!family || !family->unfinished) {
@@ -156,5 +158,6 @@ void family_launch(Grid *grid, const Action *action, void *owner)
     };
     grid_prepare(grid);
     grid->task.done = after_blocks;
+    OBSERVE(launched, grid, action);
     workers_submit(&grid->task);
 }

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-const Observer *observer;
+Observer observer;
 
-static void log_issued(const Work *work, QueueKind queue)
+static void log_issued(Work *work, QueueKind queue)
 {
     diag_log("work", "%p: %s, in %sstream %" PRIu64, (const void *)work, action_name(&work->action),
              queue == QUEUE_LEGACY ? "legacy " : "", work->stream_id);
@@ -31,7 +31,10 @@ static void log_awaited(const Work *work, uint64_t stream_id, const QueueSet *se
 
 void observer_choose(void)
 {
-    static const Observer logger = {log_issued, log_ordered, log_started, log_finished, log_awaited};
-    if (diag_logging("work"))
-        observer = &logger;
+    if (!observer.issued && diag_logging("work"))
+        observer = (Observer){.issued = log_issued,
+                              .ordered = log_ordered,
+                              .started = log_started,
+                              .finished = log_finished,
+                              .awaited = log_awaited};
 }

@@ -124,8 +124,7 @@ static void stop_waiting(Work *work, Work **ready)
 /* Marks the work done, and adds what that makes ready to the list. */
 static void retire(Work *work, Work **ready)
 {
-    if (observer)
-        observer->finished(work);
+    OBSERVE(finished, work);
     action_drop(&work->action);
     pthread_mutex_lock(&lock);
     for (Edge *edge = work->followers, *next; edge; edge = next) {
@@ -146,8 +145,7 @@ static void start_all(Work *ready)
     while (ready) {
         Work *work = ready;
         ready = work->next;
-        if (observer)
-            observer->started(work);
+        OBSERVE(started, work);
         if (run_work(work))
             retire(work, &ready);
     }
@@ -183,9 +181,9 @@ Work *issue_work(Issue *issue, const Action *action)
     work->uses = work->waits = 1;
     work->queue = NULL;
     work->followers = NULL;
+    work->tool = NULL;
     issue->count++;
-    if (observer)
-        observer->issued(work, issue->queue ? issue->queue->kind : QUEUE_NON_BLOCKING);
+    OBSERVE(issued, work, issue->queue ? issue->queue->kind : QUEUE_NON_BLOCKING);
     return work;
 }
 
@@ -193,8 +191,8 @@ void issue_commit(Issue *issue, Work *work) { stop_waiting(work, &issue->ready);
 
 void issue_order(Work *before, Work *after)
 {
-    if (before && observer)
-        observer->ordered(before, after);
+    if (before)
+        OBSERVE(ordered, before, after);
     if (!before || before->is_done)
         return;
     Edge *edge = spare.edges;
@@ -320,23 +318,20 @@ void queue_wait(Queue *queue)
             workers_wait(is_done, last);
         work_release(last);
     }
-    if (observer)
-        observer->awaited(NULL, queue->stream_id, NULL);
+    OBSERVE(awaited, NULL, queue->stream_id, NULL);
 }
 
 void queue_wait_all(QueueSet *set)
 {
     wait_for_queues(set, NULL);
-    if (observer)
-        observer->awaited(NULL, 0, set);
+    OBSERVE(awaited, NULL, 0, set);
 }
 
 void work_wait(Work *work)
 {
     if (!is_done(work))
         workers_wait(is_done, work);
-    if (observer)
-        observer->awaited(work, 0, NULL);
+    OBSERVE(awaited, work, 0, NULL);
 }
 
 Work *work_retain(Work *const *slot)

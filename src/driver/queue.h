@@ -24,6 +24,7 @@ struct Work {
     uint64_t stream_id;
     uint64_t time; /* When an ACTION_RECORD ran, in nanoseconds. */
     atomic_bool is_done;
+    void *tool; /* A tool's own record of the work, which starts as NULL. */
 
     /* The queue's. */
     uint32_t uses;

@@ -27,6 +27,7 @@ enum {
 typedef struct {
     const char *kernel, *output, *cpu;
     BlockShape shape; /* Zeros for the thread form alone. */
+    Instrument instrument;
     Text ptx;
     const char *excuse; /* Why there is no vector form, if one was asked for. */
 } Request;
@@ -74,12 +75,21 @@ static bool read_shape(const char *text, uint32_t ntid[3])
     return threads && threads <= MAX_BLOCK_THREADS;
 }
 
+static bool read_instrument(const char *name, Instrument *instrument)
+{
+    for (*instrument = 0; *instrument < INSTRUMENT_COUNT; ++*instrument)
+        if (!strcmp(name, instrument_name(*instrument)))
+            return true;
+    return false;
+}
+
 static bool read_arguments(int argc, char **argv, Request *request, Error *error)
 {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                             {"block", required_argument, NULL, 'b'},
                                             {"huge", no_argument, NULL, 'h'},
                                             {"cpu", required_argument, NULL, 'c'},
+                                            {"instrument", required_argument, NULL, 'i'},
                                             {0}};
     bool valid = true;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
@@ -89,12 +99,15 @@ static bool read_arguments(int argc, char **argv, Request *request, Error *error
             request->shape.huge = true;
         else if (option == 'c')
             request->cpu = optarg;
+        else if (option == 'i')
+            valid &= read_instrument(optarg, &request->instrument);
         else
             valid &= option == 'b' && read_shape(optarg, request->shape.ntid);
     request->kernel = argv[optind];
     return (valid && request->output && optind == argc - 1) ||
            error_set(error, ERROR_SYSTEM,
-                     "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME] < PTX");
+                     "usage: heddle-kernelc KERNEL --output FILE [--block X,Y,Z [--huge]] [--cpu NAME] [--instrument "
+                     "NAME] < PTX");
 }
 
 static bool verify(LLVMModuleRef module, const char *stage, Error *error)
@@ -113,7 +126,9 @@ static bool compile(const Request *request, Error *error)
 
     LLVMModuleRef module = target_new_module(&target, request->kernel);
     KernelNeeds needs = {0};
-    if (!lower_kernel(ptx, request->kernel, module, target.avx512, &needs, error) || !verify(module, "lowering", error))
+    if (!lower_kernel(ptx, request->kernel, module, (LowerOptions){target.avx512, request->instrument}, &needs,
+                      error) ||
+        !verify(module, "lowering", error))
         return false;
 
     char note[WIDEN_NOTE_SIZE];

@@ -1,5 +1,6 @@
 #include "kernelc/kernelc.h"
 
+#include "abi/markers.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/target.h"
@@ -23,6 +24,15 @@ static LLVMValueRef take_function(LLVMModuleRef module, const char *symbol, cons
     return function;
 }
 
+static LLVMValueRef take_sites(LLVMModuleRef module)
+{
+    LLVMValueRef sites = LLVMGetNamedGlobal(module, SITES_SYMBOL);
+    if (!sites)
+        return LLVMConstNull(LLVMPointerTypeInContext(LLVMGetModuleContext(module), 0));
+    LLVMSetLinkage(sites, LLVMPrivateLinkage);
+    return sites;
+}
+
 static LLVMValueRef add_constant(LLVMModuleRef module, const char *name, LLVMValueRef value, LLVMLinkage linkage)
 {
     LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
@@ -41,6 +51,7 @@ void object_add_info(LLVMModuleRef module, const char *kernel, const KernelInfo 
         take_function(module, RUN_BLOCK_SYMBOL, kernel, "vector"),
         take_function(module, RUN_THREAD_SYMBOL, kernel, "thread"),
         add_constant(module, "note", note, LLVMPrivateLinkage),
+        take_sites(module),
         LLVMConstStringInContext2(context, (const char *)info + pointers, sizeof *info - pointers, true),
     };
     add_constant(module, KERNEL_INFO_SYMBOL, LLVMConstStructInContext(context, fields, COUNT_OF(fields), false),

@@ -11,6 +11,7 @@ typedef LLVMBasicBlockRef BasicBlock;
 typedef struct Activation Activation;
 typedef struct DebugInfo DebugInfo;
 typedef struct KernelPlan KernelPlan;
+typedef struct Sites Sites;
 
 /* The LLVM function that is being written: the kernel, or a lane function. */
 typedef struct {
@@ -26,6 +27,8 @@ typedef struct {
     const PtxModule *ptx;
     KernelPlan *plan;
     bool host_rounds;
+    const struct Instrumenter *instrumenter; /* Or NULL. */
+    Sites *sites;
 
     LLVMContextRef context;
     LLVMModuleRef module, routines;

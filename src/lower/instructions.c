@@ -1,6 +1,7 @@
 #include "lower/instructions.h"
 
 #include "lower/function.h"
+#include "lower/sites.h"
 
 #include <string.h>
 
@@ -56,10 +57,14 @@ void lower_instruction(Lowering *l, const PtxInst *inst)
     else if (inst->guard)
         skip = ir_if(l, read_as(l, inst->guard, l->i1));
 
+    if (l->instrumenter && l->instrumenter->before)
+        l->instrumenter->before(l, inst);
     bool on_floats = ptx_is_float(inst->type);
     Value result = (on_floats ? instructions[inst->op].lower_floats : instructions[inst->op].lower)(l, inst);
     if (result)
         write_operand(l, &inst->operands[0], result);
+    if (l->instrumenter && l->instrumenter->after)
+        l->instrumenter->after(l, inst);
 
     l->guard = NULL;
     if (skip)

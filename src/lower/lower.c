@@ -1,4 +1,5 @@
 #include "lower/function.h"
+#include "lower/sites.h"
 
 static void begin(Lowering *l)
 {
@@ -42,19 +43,27 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel, KernelNeeds *ne
     lower_function(l, activation);
     LLVMBuildRetVoid(l->builder);
     link_routines(l);
+    if (l->instrumenter && l->instrumenter->finish)
+        l->instrumenter->finish(l);
+    if (l->instrumenter)
+        sites_finish(l);
     *needs = l->plan->needs;
     return true;
 }
 
-bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, bool host_rounds, KernelNeeds *needs,
-                  Error *error)
+bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, LowerOptions options,
+                  KernelNeeds *needs, Error *error)
 {
     const PtxSymbol *kernel = ptx_find(ptx, name);
     if (!kernel || kernel->kind != SYMBOL_KERNEL || !kernel->is_defined)
         return error_set(error, ERROR_NOT_FOUND, "there is no kernel named %s", name);
 
     Error reason;
-    Lowering l = {.ptx = ptx, .host_rounds = host_rounds, .module = module, .error = &reason};
+    Lowering l = {.ptx = ptx,
+                  .host_rounds = options.host_rounds,
+                  .instrumenter = instrumenter_for(options.instrument),
+                  .module = module,
+                  .error = &reason};
     begin(&l);
     bool done = try_lowering(&l, kernel->function, needs);
     end(&l);

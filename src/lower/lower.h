@@ -1,5 +1,6 @@
 /* A PTX kernel to the LLVM IR of one thread, as abi/markers.h describes it. */
 #pragma once
+#include "abi/sites.h"
 #include "base/diag.h"
 #include "ptx/ptx.h"
 
@@ -14,12 +15,16 @@ typedef struct {
     bool uses_stack, flushes_subnormals;
 } KernelNeeds;
 
+typedef struct {
+    bool host_rounds; /* Allows MARKER_FMA. */
+    Instrument instrument;
+} LowerOptions;
+
 /* Adds THREAD_ENTRY and what it calls to `module`, which is empty but has the host's triple and data layout. All
  * other definitions are internal. Registers may be left as allocas, and functions that must or should be inlined
- * are marked alwaysinline: the caller runs LLVM's passes. Source lines become debug locations. `host_rounds` allows
- * MARKER_FMA. */
-bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, bool host_rounds, KernelNeeds *needs,
-                  Error *error);
+ * are marked alwaysinline: the caller runs LLVM's passes. Source lines become debug locations. */
+bool lower_kernel(const PtxModule *ptx, const char *name, LLVMModuleRef module, LowerOptions options,
+                  KernelNeeds *needs, Error *error);
 
 /* Whether the instruction is lowered, in its forms up to sm_90. */
 bool lower_supports(PtxOp op);

@@ -50,7 +50,7 @@ static const Lowered *lower(const char *declarations, const char *body)
 
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("k", context);
-    lowered.done = lower_kernel(ptx, "k", module, false, &lowered.needs, &lowered.error);
+    lowered.done = lower_kernel(ptx, "k", module, (LowerOptions){0}, &lowered.needs, &lowered.error);
     if (lowered.done)
         simplify(module, &lowered.ir);
     LLVMDisposeModule(module);

@@ -1,0 +1,124 @@
+#include "lower/sites.h"
+
+#include <string.h>
+
+struct Sites {
+    ARRAY(Site) sites;
+    ARRAY(SitePlace) places;
+    ARRAY(char) strings;
+    Map by_instruction, by_location, by_string; /* Each holds an index plus one. */
+};
+
+const Instrumenter *instrumenter_for(Instrument instrument)
+{
+    static const Instrumenter plain;
+    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &plain};
+    return instrumenters[instrument];
+}
+
+static Sites *sites_of(Lowering *l)
+{
+    if (!l->sites) {
+        l->sites = NEW(&l->arena, Sites);
+        array_push(&l->arena, &l->sites->places, (SitePlace){0});
+        array_push(&l->arena, &l->sites->strings, '\0');
+    }
+    return l->sites;
+}
+
+static void *boxed(uint32_t index) { return (void *)((uintptr_t)index + 1); }
+static uint32_t unboxed(const void *box) { return (uint32_t)((uintptr_t)box - 1); }
+
+static uint32_t string_of(Lowering *l, const char *string)
+{
+    Sites *s = sites_of(l);
+    size_t length = strlen(string);
+    void *box = map_get_bytes(&s->by_string, string, length);
+    if (!box) {
+        map_put_bytes(&l->arena, &s->by_string, string, length, box = boxed(s->strings.count));
+        for (size_t i = 0; i <= length; i++)
+            array_push(&l->arena, &s->strings, string[i]);
+    }
+    return unboxed(box);
+}
+
+static uint32_t place_of(Lowering *l, const PtxLocation *location)
+{
+    if (!location)
+        return 0;
+    Sites *s = sites_of(l);
+    void *box = map_get(&s->by_location, location);
+    if (!box) {
+        SitePlace place = {string_of(l, location->file), location->line, location->column,
+                           place_of(l, location->inlined_at)};
+        map_put(&l->arena, &s->by_location, location, box = boxed(s->places.count));
+        array_push(&l->arena, &s->places, place);
+    }
+    return unboxed(box);
+}
+
+static SiteKind kind_of(const PtxInst *inst)
+{
+    switch (inst->op) {
+    case OP_ld:
+    case OP_ldu: return SITE_LOAD;
+    case OP_st: return SITE_STORE;
+    case OP_atom:
+    case OP_red: return SITE_ATOMIC;
+    case OP_membar:
+    case OP_fence: return SITE_FENCE;
+    case OP_bar:
+    case OP_barrier: return SITE_BARRIER;
+    case OP_bra:
+    case OP_brx_idx: return SITE_BRANCH;
+    default: return SITE_OTHER;
+    }
+}
+
+static Space named_space(const PtxInst *inst)
+{
+    switch (inst->space) {
+    case PTX_GLOBAL: return SPACE_GLOBAL;
+    case PTX_SHARED: return SPACE_SHARED;
+    case PTX_LOCAL: return SPACE_LOCAL;
+    case PTX_CONST: return SPACE_READ_ONLY;
+    case PTX_PARAM: return SPACE_CONSTANT;
+    default: return SPACE_GENERIC;
+    }
+}
+
+uint32_t site_of(Lowering *l, const PtxInst *inst)
+{
+    Sites *s = sites_of(l);
+    void *box = map_get(&s->by_instruction, inst);
+    if (box)
+        return unboxed(box);
+    Site site = {.place = place_of(l, inst->location), .mnemonic = string_of(l, inst->mnemonic), .kind = kind_of(inst)};
+    if (site.kind == SITE_LOAD || site.kind == SITE_STORE || site.kind == SITE_ATOMIC) {
+        site.space = named_space(inst);
+        site.size = (uint8_t)(inst->vector * ptx_bits(inst->type) / 8);
+    }
+    map_put(&l->arena, &s->by_instruction, inst, boxed(s->sites.count));
+    array_push(&l->arena, &s->sites, site);
+    return s->sites.count - 1;
+}
+
+Site *site_at(Lowering *l, uint32_t index) { return &l->sites->sites.items[index]; }
+
+void sites_finish(Lowering *l)
+{
+    const Sites *s = sites_of(l);
+    size_t sites = s->sites.count * sizeof(Site), places = s->places.count * sizeof(SitePlace);
+    size_t size = sizeof(SiteTable) + sites + places + s->strings.count;
+    SiteTable *table = arena_alloc(&l->arena, 1, size);
+    *table = (SiteTable){(uint32_t)size, s->sites.count, s->places.count};
+    if (sites)
+        memcpy(table->sites, s->sites.items, sites);
+    memcpy(mempcpy(table->sites + s->sites.count, s->places.items, places), s->strings.items, s->strings.count);
+
+    Value bytes = LLVMConstStringInContext2(l->context, (const char *)table, size, true);
+    Value global = LLVMAddGlobal(l->module, LLVMTypeOf(bytes), SITES_SYMBOL);
+    LLVMSetInitializer(global, bytes);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, _Alignof(SiteTable));
+}

@@ -1,0 +1,24 @@
+/* What an instrument adds to the lowering, and the table of sites (abi/sites.h) that it fills. */
+#pragma once
+#include "lower/emit.h"
+
+/* Any may be NULL. */
+typedef struct Instrumenter {
+    /* Around each instruction, and inside the branch that its guard makes, if it makes one. */
+    void (*before)(Lowering *l, const PtxInst *inst);
+    void (*after)(Lowering *l, const PtxInst *inst);
+    /* Once the module is whole. */
+    void (*finish)(Lowering *l);
+} Instrumenter;
+
+const Instrumenter *instrumenter_for(Instrument instrument);
+
+/* The index of the instruction's site, which is added when it is first asked for. Copies that inlining makes of an
+ * instruction share one. */
+uint32_t site_of(Lowering *l, const PtxInst *inst);
+
+/* For amending a site. Good until the next is added. */
+Site *site_at(Lowering *l, uint32_t index);
+
+/* Adds the table to the module as SITES_SYMBOL. */
+void sites_finish(Lowering *l);

@@ -1,0 +1,49 @@
+#include "tool/source.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_SOURCE_SIZE = 64 << 20 };
+
+static void split(Arena *arena, char *text, size_t size, SourceLines *lines)
+{
+    for (char *at = text, *line = text, *end = text + size; line < end; at++)
+        if (at == end || *at == '\n') {
+            array_push(arena, lines, line);
+            line = at + 1;
+            *at = '\0';
+        } else if (*at == '\r' && at[1] == '\n') {
+            *at = '\0';
+        } else if (*at != '\t' && iscntrl((unsigned char)*at)) {
+            *at = ' ';
+        }
+}
+
+const SourceLines *source_lines(Sources *sources, const char *path)
+{
+    Arena *arena = sources->arena;
+    size_t length = strlen(path);
+    SourceLines *lines = map_get_bytes(&sources->files, path, length);
+    if (lines)
+        return lines;
+    lines = NEW(arena, SourceLines);
+    map_put_bytes(arena, &sources->files, arena_copy(arena, path, length), length, lines);
+
+    /* The name comes from the program, and may be that of a pipe or a device. */
+    struct stat status;
+    Text text = {0};
+    if (!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size <= MAX_SOURCE_SIZE &&
+        file_read(path, &text, NULL))
+        split(arena, arena_copy(arena, text_string(&text), text.size), text.size, lines);
+    text_free(&text);
+    return lines;
+}
+
+const char *source_line(Sources *sources, const char *path, uint32_t line)
+{
+    const SourceLines *lines = source_lines(sources, path);
+    return line && line <= lines->count ? lines->items[line - 1] : NULL;
+}
