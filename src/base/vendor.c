@@ -23,48 +23,67 @@ static bool is_ours(const char *library)
     return access(mark, F_OK) == 0;
 }
 
-/* By path: asked for the soname, the loader would answer with our own library. */
-static void *open_in(const char *folder, size_t length, const char *soname)
+/* A search for a library by path: asked for the soname, the loader would answer with our own. */
+typedef struct {
+    const char *soname;
+    bool opens; /* One that does not load is passed over too. */
+    char path[PATH_MAX];
+    void *library;
+} Search;
+
+static bool find_in(const char *folder, size_t length, Search *search)
 {
-    char path[PATH_MAX], real[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s/%s", (int)MIN(length, PATH_MAX), folder, soname);
-    if (!length || !realpath(path, real) || strstr(real, "/stubs/"))
-        return NULL;
-    return is_ours(real) ? NULL : dlopen(real, RTLD_NOW);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/%s", (int)MIN(length, PATH_MAX), folder, search->soname);
+    if (!length || !realpath(path, search->path) || strstr(search->path, "/stubs/") || is_ours(search->path))
+        return false;
+    return !search->opens || (search->library = dlopen(search->path, RTLD_NOW));
 }
 
-static void *open_on_path(const char *folders, const char *soname)
+static bool find_on_path(const char *folders, Search *search)
 {
-    void *library = NULL;
-    while (folders && *folders && !library) {
+    bool found = false;
+    while (folders && *folders && !found) {
         size_t length = strcspn(folders, ":");
-        library = open_in(folders, length, soname);
+        found = find_in(folders, length, search);
         folders += length + (folders[length] == ':');
     }
-    return library;
+    return found;
 }
 
 /* Each path in the loader's cache is a plain string, so its format need not be known. */
-static void *open_cached(const char *soname)
+static bool find_cached(Search *search)
 {
     Text cache = {0};
-    void *library = NULL;
+    bool found = false;
     if (file_read("/etc/ld.so.cache", &cache, NULL)) {
-        for (const char *at = cache.bytes; at && at < cache.bytes + cache.size && !library; at += strlen(at) + 1) {
+        for (const char *at = cache.bytes; at && at < cache.bytes + cache.size && !found; at += strlen(at) + 1) {
             const char *slash = at[0] == '/' ? strrchr(at, '/') : NULL;
-            if (slash && strcmp(slash + 1, soname) == 0)
-                library = open_in(at, (size_t)(slash - at), soname);
+            found = slash && strcmp(slash + 1, search->soname) == 0 && find_in(at, (size_t)(slash - at), search);
         }
     }
     text_free(&cache);
-    return library;
+    return found;
+}
+
+static bool find(Search *search)
+{
+    static const char usual[] = "/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib:"
+                                "/usr/local/nvidia/lib64:/usr/lib/wsl/lib";
+    return find_on_path(getenv("LD_LIBRARY_PATH"), search) || find_cached(search) || find_on_path(usual, search);
 }
 
 void *vendor_open(const char *soname)
 {
-    static const char usual[] = "/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib64:/usr/lib:"
-                                "/usr/local/nvidia/lib64:/usr/lib/wsl/lib";
-    return open_on_path(getenv("LD_LIBRARY_PATH"), soname) ?: open_cached(soname) ?: open_on_path(usual, soname);
+    Search search = {.soname = soname, .opens = true};
+    find(&search);
+    return search.library;
+}
+
+bool vendor_find_library(const char *soname, char path[static PATH_MAX])
+{
+    Search search = {.soname = soname};
+    return find(&search) ? memcpy(path, search.path, PATH_MAX) != NULL : vendor_find_in_toolkit(soname, path);
 }
 
 bool vendor_find_in_toolkit(const char *name, char path[static PATH_MAX])

@@ -9,5 +9,8 @@ bool vendor_gpu_wanted(void);
 /* A handle for dlsym, or NULL. It looks where the loader would, but passes over Heddle's libraries and link stubs. */
 void *vendor_open(const char *soname);
 
+/* Finds a library without loading it: where vendor_open looks, and then in NVIDIA's toolkit. */
+bool vendor_find_library(const char *soname, char path[static PATH_MAX]);
+
 /* Finds a file among the libraries of NVIDIA's toolkit: in $CUDA_HOME, $CUDA_PATH, then the usual places. */
 bool vendor_find_in_toolkit(const char *name, char path[static PATH_MAX]);

@@ -1,8 +1,10 @@
 /* `heddle info`: what a program would find here, and what stands in its way. */
 #include "abi/compile.h"
 #include "abi/driver.h"
+#include "abi/libraries.h"
 #include "base/process.h"
 #include "base/toolkit.h"
+#include "base/vendor.h"
 #include "cc/bind/protocol.h"
 #include "cc/driver.h"
 #include "cc/version.h"
@@ -51,6 +53,40 @@ static void show_device(void *driver, CUdevice device)
            processors, (double)memory / (1 << 30));
 }
 
+static void show_library(const ForwardingLibrary *library, LibrariesWish wish)
+{
+    char path[PATH_MAX];
+    bool own = wish != LIBRARIES_VENDOR, theirs = wish == LIBRARIES_AUTO || wish == LIBRARIES_VENDOR;
+    printf("  %-10s ", library->name);
+    if (own && library->whole) {
+        puts("Heddle's kernels");
+        return;
+    }
+    if (own && library->part)
+        printf("Heddle's kernels for %s; otherwise ", library->part);
+    if (theirs && vendor_find_library(library->soname, path))
+        printf("NVIDIA's %s\n", path);
+    else
+        printf("calls fail, as NVIDIA's %s is %s\n", library->soname, theirs ? "not installed" : "ruled out");
+}
+
+static void show_libraries(Report *report, bool on_gpu)
+{
+    LibrariesWish wish = libraries_wish();
+    const char *setting = wish == LIBRARIES_AUTO ? "auto" : getenv(LIBRARIES_VARIABLE);
+    if (wish == LIBRARIES_UNKNOWN) {
+        SAY(report, problems, LIBRARIES_VARIABLE " is \"%s\". Set it to " LIBRARIES_WISHES ".", setting);
+        return;
+    }
+    printf("Libraries    %s (" LIBRARIES_VARIABLE "=%s)\n",
+           on_gpu                      ? "as follows"
+           : wish == LIBRARIES_KERNELS ? "Heddle's own, with their GPU kernels"
+                                       : "Heddle's own",
+           setting);
+    for (size_t i = 0; on_gpu && i < COUNT_OF(forwarding_libraries); i++)
+        show_library(&forwarding_libraries[i], wish);
+}
+
 static void show_devices(Report *report)
 {
     void *driver = dlopen(job_toolkit_path(report->job, "lib64/libcuda.so.1"), RTLD_NOW);
@@ -70,6 +106,7 @@ static void show_devices(Report *report)
         result = DRIVER_CALL(driver, cuDeviceGetCount, &count);
     for (CUdevice device = 0; device < count; device++)
         show_device(driver, device);
+    show_libraries(report, backend.on_gpu);
     if (result != CUDA_SUCCESS) {
         const char *name = "an unknown error";
         DRIVER_CALL(driver, cuGetErrorName, result, &name);

@@ -43,6 +43,7 @@ static void print_help(FILE *stream)
     fputs("\n`heddle COMMAND --help` says more, and `heddle --version` gives the version.\n\n"
           "Variables:\n"
           "  HEDDLE_DEVICE       auto, cpu or gpu\n"
+          "  HEDDLE_LIBRARIES    auto, own, vendor or kernels: who runs library calls on a GPU\n"
           "  HEDDLE_THREADS      How many workers run kernels on the CPU\n"
           "  HEDDLE_CPU_DEVICES  How many devices the CPU shows\n"
           "  HEDDLE_CACHE_DIR    Where compiled code is kept\n"

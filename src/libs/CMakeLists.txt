@@ -1,7 +1,7 @@
 # CUDA's libraries, one to a folder. They use the public driver API, so they serve both devices.
 set(HEDDLE_VECTOR_FLAGS -O3 -fno-trapping-math -fno-math-errno) # For a file that uses common/vectorize.h.
-heddle_part(libs common/call.c common/device.c common/elements.c)
-target_link_libraries(heddle_libs PUBLIC Threads::Threads m)
+heddle_part(libs common/call.c common/device.c common/elements.c common/forward.c common/kernels.c)
+target_link_libraries(heddle_libs PUBLIC Threads::Threads m ${ZSTD})
 set_property(SOURCE common/elements.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS})
 
 # The target openblas: cblas.h, and LAPACK's Fortran names. It is the build without threads, as calls share their work
@@ -33,7 +33,7 @@ function(heddle_cuda_library name soversion)
 endfunction()
 add_custom_target(libraries)
 
-# heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): the same, for a library that leaves a GPU to NVIDIA's. It
+# heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): the same, for one that can leave a GPU to NVIDIA's. It
 # exports the names in its folder's exports.txt, one to a line. Those that SOURCES lack return the number NOT_SUPPORTED.
 # Each must be declared before it is defined, or gcc does not rename it.
 function(heddle_cpu_library name soversion not_supported)
@@ -63,12 +63,25 @@ endfunction()
 # heddle_cuda_compile(OUTPUT SOURCE FLAGS...): a rule that runs `heddle cc`; OUTPUT is in the current build folder.
 function(heddle_cuda_compile output source)
     get_filename_component(source ${source} ABSOLUTE)
-    file(GLOB headers ${CMAKE_CURRENT_SOURCE_DIR}/*.h)
+    get_filename_component(folder ${source} DIRECTORY)
+    file(GLOB headers ${CMAKE_CURRENT_SOURCE_DIR}/*.h ${folder}/*.*h ${PROJECT_SOURCE_DIR}/src/libs/common/*.cuh)
     add_custom_command(OUTPUT ${output}
                        COMMAND heddle cc -O3 -I${PROJECT_SOURCE_DIR}/src ${ARGN} ${source} -o ${output}
                        DEPENDS ${source} ${headers} ${HEDDLE_HEADERS} heddle libdevice
                                ${HEDDLE_TOOLKIT}/nvvm/libdevice/libdevice.10.bc
                        VERBATIM)
+endfunction()
+
+# heddle_kernels(LIBRARY SOURCE NAME.cu FLAGS...): lets SOURCE say EMBED_KERNELS(NAME); see common/kernels.h. With
+# NAME=FILE.cu, one file can be compiled in several ways.
+function(heddle_kernels library source kernels)
+    string(REGEX MATCH "([a-z0-9_]+)(=|\\.cu$)" name ${kernels})
+    set(ptx ${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_MATCH_1}.ptx)
+    string(REGEX REPLACE ".*=" "" file ${kernels})
+    heddle_cuda_compile(${ptx} ${file} -ptx ${ARGN})
+    add_custom_command(OUTPUT ${ptx}.zst DEPENDS ${ptx} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DFILE=${ptx} -P ${PROJECT_SOURCE_DIR}/cmake/Compress.cmake)
+    heddle_embed(${library} ${source} ${ptx}.zst)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

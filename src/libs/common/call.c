@@ -1,5 +1,6 @@
 #include "libs/common/call.h"
 
+#include "abi/libraries.h"
 #include "libs/common/library.h"
 
 #include <stdatomic.h>
@@ -45,12 +46,24 @@ static void run_closure(const void *bytes, size_t item)
     closure->run(closure->arguments);
 }
 
+static CUresult refuse_on_gpu(const char *name)
+{
+    LibrariesWish wish = libraries_wish();
+    diag_say("%s is not supported on a GPU without NVIDIA's library, which %s", name,
+             wish == LIBRARIES_OWN || wish == LIBRARIES_KERNELS
+                 ? LIBRARIES_VARIABLE " rules out"
+                 : "was not found. Add its folder to LD_LIBRARY_PATH, or set HEDDLE_DEVICE=cpu");
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
 CUresult call_run(const Call *call, void (*run)(const void *arguments), const void *arguments, size_t size)
 {
     CUcontext context;
     CUresult result = library_context(&context);
     if (result != CUDA_SUCCESS)
         return result;
+    if (library_on_gpu())
+        return refuse_on_gpu(call->name);
     Closure *closure = malloc(sizeof *closure + size);
     if (!closure)
         return CUDA_ERROR_OUT_OF_MEMORY;

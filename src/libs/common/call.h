@@ -34,7 +34,8 @@ void call_reads(Call *call, HeddleRange range);
 void call_writes(Call *call, HeddleRange range);
 void call_updates(Call *call, HeddleRange range);
 
-/* Has one worker call `run` with a copy of the arguments. For more workers, `run` uses call_in_parallel. */
+/* Has one worker call `run` with a copy of the arguments. For more workers, `run` uses call_in_parallel. On a GPU
+ * it fails, and names the call. */
 CUresult call_run(const Call *call, void (*run)(const void *arguments), const void *arguments, size_t size);
 
 /* An input such as alpha, in either pointer mode. */

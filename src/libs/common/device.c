@@ -1,5 +1,9 @@
 #include "libs/common/library.h"
 
+#include "abi/driver.h"
+#include "abi/libraries.h"
+#include "base/vendor.h"
+
 #include <pthread.h>
 
 CUresult library_context(CUcontext *context)
@@ -13,13 +17,30 @@ CUresult library_context(CUcontext *context)
     return result == CUDA_SUCCESS ? cuCtxSetCurrent(*context) : result;
 }
 
-CUresult library_kernel(Kernels *kernels, const char *name, CUfunction *kernel)
+int library_device_attribute(CUdevice_attribute attribute)
 {
-    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
-    CUresult result = CUDA_SUCCESS;
-    pthread_mutex_lock(&loading);
-    if (!kernels->loaded)
-        result = cuLibraryLoadData(&kernels->loaded, kernels->image, NULL, NULL, 0, NULL, NULL, 0);
-    pthread_mutex_unlock(&loading);
-    return result == CUDA_SUCCESS ? cuLibraryGetKernel((CUkernel *)kernel, kernels->loaded, name) : result;
+    CUcontext context;
+    CUdevice device;
+    int value = 0;
+    return library_context(&context) || cuCtxGetDevice(&device) || cuDeviceGetAttribute(&value, attribute, device)
+               ? 0
+               : value;
 }
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static bool on_gpu, uses_kernels;
+
+static void choose(void)
+{
+    HeddleBackend backend = {0};
+    LibrariesWish wish = libraries_wish();
+    if (wish == LIBRARIES_UNKNOWN)
+        diag_say(LIBRARIES_VARIABLE " is \"%s\", but must be " LIBRARIES_WISHES, getenv(LIBRARIES_VARIABLE));
+    if (vendor_gpu_wanted())
+        heddleGetBackend(&backend);
+    on_gpu = backend.on_gpu;
+    uses_kernels = wish == LIBRARIES_KERNELS || (on_gpu && wish != LIBRARIES_VENDOR);
+}
+
+bool library_on_gpu(void) { return pthread_once(&once, choose), on_gpu; }
+bool library_uses_kernels(void) { return pthread_once(&once, choose), uses_kernels; }

@@ -1,11 +1,14 @@
-/* The exported names of a library that runs on the CPU device, and leaves a GPU to NVIDIA's library of the same name.
+/* The exported names of a library that can pass calls on to NVIDIA's library of the same name.
  *
  * Each name in the library's exports.txt is a jump through a slot. The build renames the library's own definition of
- * NAME to cpu_NAME, which replaces a weak one here that says "not supported". The first call fills in the slots. */
-#include "abi/driver.h"
-#include "base/diag.h"
+ * NAME to cpu_NAME, which replaces a weak one here that says "not supported". The first call fills in the slots.
+ *
+ * Neither library understands the other's handles, so one of them gets all the calls of a process. If that is NVIDIA's,
+ * a function mixed_NAME can still take a call over: it reads NVIDIA's handles through their public getters. */
+#include "abi/libraries.h"
 #include "base/jump.h"
-#include "base/vendor.h"
+#include "libs/common/forward.h"
+#include "libs/common/library.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -17,7 +20,8 @@ typedef void (*Function)(void);
 static int lacks(const char *name, bool *said)
 {
     if (!__atomic_test_and_set(said, __ATOMIC_RELAXED))
-        diag_say("%s is not supported", name);
+        diag_say("%s is not supported%s", name,
+                 library_on_gpu() ? "; " LIBRARIES_VARIABLE "=vendor uses NVIDIA's library" : "");
     return NOT_SUPPORTED;
 }
 
@@ -49,36 +53,62 @@ __asm__(".pushsection .text\n.balign 4\nfirst_call:\n"
     __attribute__((visibility("hidden"))) void unbound_##name(void);                                   \
     HIDDEN Function slot_##name = unbound_##name;                                                      \
     DEFINE_JUMP(#name, "slot_" #name)                                                                  \
-    __attribute__((weak)) int cpu_##name(void)                                                         \
+    static int lacking_##name(void)                                                                    \
     {                                                                                                  \
         static bool said;                                                                              \
         return lacks(#name, &said);                                                                    \
-    }
+    }                                                                                                  \
+    __attribute__((weak, alias("lacking_" #name))) int cpu_##name(void);                               \
+    __attribute__((weak, visibility("hidden"))) void mixed_##name(void);
 #include "exports.def"
 #undef EXPORT
 
 static const struct {
     const char *name;
-    Function *slot, own;
+    Function *slot, own, lacking, mixed;
 } exports[] = {
-#define EXPORT(name) {#name, &slot_##name, (Function)cpu_##name},
+#define EXPORT(name) {#name, &slot_##name, (Function)cpu_##name, (Function)lacking_##name, mixed_##name},
 #include "exports.def"
 #undef EXPORT
 };
 
+static void *vendor;
+
+void *forward_function(const char *name) { return vendor ? dlsym(vendor, name) : NULL; }
+
+static bool is_lacking(const char *name)
+{
+    if (strncmp(name, exports[0].name, 2) != 0) /* All begin alike. */
+        return false;
+    for (size_t i = 0; i < COUNT_OF(exports); i++)
+        if (exports[i].own == exports[i].lacking && strcmp(exports[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool wants_vendor(LibrariesWish wish)
+{
+    const ForwardingLibrary *library = forwarding_library(SONAME);
+    if (!library_on_gpu() || wish == LIBRARIES_OWN || wish == LIBRARIES_KERNELS)
+        return false;
+    if (wish == LIBRARIES_VENDOR || !library || !library->whole)
+        return true;
+    const char *missed = forward_find_import(is_lacking);
+    if (missed)
+        diag_log("api", "the program imports %s, which Heddle lacks", missed);
+    return missed;
+}
+
 static void fill_slots(void)
 {
-    HeddleBackend backend = {0};
-    if (vendor_gpu_wanted())
-        heddleGetBackend(&backend);
-    void *vendor = backend.on_gpu ? vendor_open(SONAME) : NULL;
-    if (backend.on_gpu && !vendor)
-        diag_say("on a GPU, this program needs NVIDIA's %s, which was not found. Add its folder to LD_LIBRARY_PATH, or "
-                 "set HEDDLE_DEVICE=cpu",
-                 SONAME);
+    LibrariesWish wish = libraries_wish();
+    vendor = wants_vendor(wish) ? forward_open(SONAME) : NULL;
+    if (vendor)
+        diag_log("api", "using NVIDIA's " SONAME);
     for (size_t i = 0; i < COUNT_OF(exports); i++) {
-        Function theirs = vendor ? (Function)dlsym(vendor, exports[i].name) : NULL;
-        __atomic_store_n(exports[i].slot, theirs ?: exports[i].own, __ATOMIC_RELEASE);
+        Function theirs = (Function)forward_function(exports[i].name);
+        Function mixed = theirs && wish != LIBRARIES_VENDOR ? exports[i].mixed : NULL;
+        __atomic_store_n(exports[i].slot, mixed ?: theirs ?: exports[i].own, __ATOMIC_RELEASE);
     }
 }
 

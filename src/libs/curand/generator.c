@@ -1,11 +1,12 @@
 #include "libs/curand/generator.h"
+
+#include "libs/common/kernels.h"
 #include "libs/curand/directions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-EMBED(curand_image, "kernels.fatbin");
-static Kernels kernels = {.image = curand_image};
+EMBED_KERNELS(fill);
 
 enum {
     BLOCK = 64,
@@ -32,12 +33,8 @@ static CUresult launch(const Generator *g, Task task, Fill *fill)
 #define KERNEL_NAME(engine, task) "curand_" #engine "_" #task,
 #define ROW(engine) {TASKS(KERNEL_NAME, engine)},
     static const char *const names[ENGINE_COUNT][TASK_COUNT] = {ENGINES(ROW)};
-    CUfunction kernel;
-    CUresult result = library_kernel(&kernels, names[g->kind->engine][task], &kernel);
-    if (result != CUDA_SUCCESS)
-        return result;
-    return cuLaunchKernel(kernel, (unsigned)divide_up(fill->threads, BLOCK), 1, 1, BLOCK, 1, 1, 0, g->stream,
-                          (void *[]){fill}, NULL);
+    Launch shape = {{(unsigned)divide_up(fill->threads, BLOCK)}, {BLOCK}, .stream = g->stream};
+    return kernel_launch(&fill_kernels, shape, fill, "%s", names[g->kind->engine][task]);
 }
 
 static curandStatus_t run(const Generator *g, Task task, Fill fill)

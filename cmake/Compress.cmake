@@ -1,0 +1,2 @@
+# cmake -DFILE=NAME -P Compress.cmake: writes NAME.zst.
+file(ARCHIVE_CREATE OUTPUT ${FILE}.zst PATHS ${FILE} FORMAT raw COMPRESSION Zstd COMPRESSION_LEVEL 9)
