@@ -42,9 +42,12 @@ static bool analyse_phi(Regions *r, const Region *region, const CfgBlock *block,
     if (!shape.span)
         shape = shape_uniform(r->shapes, LLVMTypeOf(phi), LEVEL_BLOCK);
 
-    /* Lanes that bring the only real value by one edge agree on it, unless they bring it at different times. */
+    /* Lanes that bring the only real value by one edge agree on it, unless they bring it at different times. A gang
+     * with no such lane does not have it. */
     const Node *before = flow_node(region->flow, block)->dominator;
-    Level level = ways > 1 || (before && before->kind == NODE_LOOP) ? flow_join(region->flow, block) : LEVEL_BLOCK;
+    Level level = flow_join(region->flow, block);
+    if (ways <= 1 && !(before && before->kind == NODE_LOOP))
+        level = MIN(level, LEVEL_GANG);
     if (!shape_is_constant(shape))
         shape = shape_join(r->shapes, shape, shape, level);
 
