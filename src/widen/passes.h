@@ -4,7 +4,7 @@
 
 /* Where a block's threads stand: see Block in abi/launch.h. */
 typedef struct {
-    uint32_t ntid[3];
+    uint32_t ntid[3]; /* Without twins. */
     uint32_t row_pitch, positions;
     bool warps_matter; /* Its threads can tell which warp they are in, so a gang must be one. */
     bool huge_objects;
@@ -15,6 +15,11 @@ typedef struct {
 /* Chooses the layout for a block shape, and rewrites the thread's coordinates as functions of its position. Padding
  * returns at once. */
 Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *block);
+
+/* ---- twins.c ---- */
+
+/* The block's extents, with 1 for each dimension along which one thread can stand for all. */
+void count_distinct_threads(Val kernel, const uint32_t ntid[3], uint32_t distinct[3]);
 
 /* ---- canonical.c ---- */
 

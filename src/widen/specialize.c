@@ -53,7 +53,7 @@ static Val index_in_block(Unit *u, const Layout *layout)
     return ir_binary(u, LLVMSub, position, ir_binary_int(u, LLVMMul, row, layout->row_pitch - layout->ntid[0]));
 }
 
-static void replace_coordinates(Unit *u, const Layout *layout, Val inst)
+static void replace_coordinates(Unit *u, const BlockShape *shape, const Layout *layout, Val inst)
 {
     int marker = ir_marker(inst);
     if (marker != MARKER_TID && marker != MARKER_NTID && marker != MARKER_INDEX)
@@ -64,7 +64,7 @@ static void replace_coordinates(Unit *u, const Layout *layout, Val inst)
         return;
     }
     unsigned dimension = (unsigned)LLVMConstIntGetZExtValue(ir_operand(inst, 0));
-    ir_replace(inst, marker == MARKER_TID ? coordinate(u, layout, dimension) : ir_int(u->i32, layout->ntid[dimension]));
+    ir_replace(inst, marker == MARKER_TID ? coordinate(u, layout, dimension) : ir_int(u->i32, shape->ntid[dimension]));
 }
 
 /* A global index that cannot be negative is divided like an unsigned one. */
@@ -99,13 +99,15 @@ static void add_prologue(Unit *u, const Layout *layout, Val kernel)
 
 Layout specialize_for_block(Unit *u, Val kernel, const BlockShape *shape)
 {
-    Layout layout = choose_layout(u, kernel, shape->ntid);
+    uint32_t distinct[3];
+    count_distinct_threads(kernel, shape->ntid, distinct);
+    Layout layout = choose_layout(u, kernel, distinct);
     layout.huge_objects = shape->huge;
     for_each_function (function, u->module)
         for_each_block (block, function)
             for_each_inst (inst, block) {
                 bound_grid(shape, inst);
-                replace_coordinates(u, &layout, inst);
+                replace_coordinates(u, shape, &layout, inst);
             }
     add_prologue(u, &layout, kernel);
     return layout;
