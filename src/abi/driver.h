@@ -29,11 +29,21 @@ typedef struct {
     size_t arguments_size;
     const HeddleRange *ranges;
     size_t range_count;
+    bool blocks; /* It may wait for other streams or processes, so its items run in turn on a thread of their own. */
 } HeddleTask;
 
 /* Runs a task on the CPU device in stream order, or captures it into a graph. The arguments and ranges are copied. The
  * device has as many workers as it reports multiprocessors. Not supported on a GPU. */
 CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream);
+
+/* For a running task that has failed: the next call that synchronises with the context returns `result`, once.
+ * CUDA_SUCCESS takes that back. */
+void heddleSetPendingError(CUcontext context, CUresult result);
+
+/* Makes memory that the caller has mapped, and shares with other processes, the memory of every CPU device, until the
+ * caller takes it back. Not supported on a GPU. */
+CUresult heddleLendMemory(void *base, size_t size);
+CUresult heddleTakeBackMemory(void *base);
 
 /* For a running task: calls `run` for each item below `count` on all workers, and returns after the last. */
 void heddleRunItems(size_t count, void (*run)(const void *context, size_t item), const void *context);

@@ -144,6 +144,18 @@ HEDDLE_API CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream)
     return on_gpu ? CUDA_ERROR_NOT_SUPPORTED : cpu_heddleLaunchTask(task, stream);
 }
 
+HEDDLE_API void heddleSetPendingError(CUcontext context, CUresult result)
+{
+    cpu_heddleSetPendingError(context, result);
+}
+
+HEDDLE_API CUresult heddleLendMemory(void *base, size_t size)
+{
+    return on_gpu ? CUDA_ERROR_NOT_SUPPORTED : cpu_heddleLendMemory(base, size);
+}
+
+HEDDLE_API CUresult heddleTakeBackMemory(void *base) { return cpu_heddleTakeBackMemory(base); }
+
 typedef struct {
     Task task;
     void (*run)(const void *context, size_t item);

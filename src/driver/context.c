@@ -72,6 +72,20 @@ CUresult context_status(const Context *context)
     }
 }
 
+void cpu_heddleSetPendingError(CUcontext context, CUresult result)
+{
+    if (object_check(context, OBJECT_CONTEXT) == CUDA_SUCCESS)
+        context->settings.pending_error = result;
+}
+
+CUresult context_conclude(Context *context)
+{
+    cpu_device_flush(context->cpu);
+    TRY(context_status(context));
+    _Atomic CUresult *pending = &context->settings.pending_error;
+    return *pending == CUDA_SUCCESS ? CUDA_SUCCESS : atomic_exchange(pending, CUDA_SUCCESS);
+}
+
 CUresult context_wait(Context *context)
 {
     queue_wait_all(&context->queues);
@@ -374,7 +388,8 @@ CUresult cpu_cuCtxSynchronize_v2(CUcontext handle)
     Context *context = handle ? handle : stack.current;
     TRY(check_active(context));
     TRY(capture_refuse_context(context));
-    return context_wait(context);
+    queue_wait_all(&context->queues);
+    return context_conclude(context);
 }
 
 CUresult cpu_cuCtxSynchronize(void) { return cpu_cuCtxSynchronize_v2(NULL); }

@@ -10,6 +10,7 @@ typedef struct {
     size_t limits[CU_LIMIT_MAX]; /* Those that `cpu` does not keep. */
     CUfunc_cache cache_config;
     _Atomic uint64_t peers; /* A bit for each device whose memory it may use. */
+    _Atomic CUresult pending_error;
 } ContextSettings;
 
 struct CUctx_st {
@@ -39,6 +40,9 @@ CUresult context_find(CUcontext handle, Context **context);
 
 /* The sticky error of a context whose kernel has faulted. */
 CUresult context_status(const Context *context);
+
+/* Ends a call that synchronises: writes what kernels printed, and returns the status or the error that a task left. */
+CUresult context_conclude(Context *context);
 
 /* Waits for all its work, writes what its kernels printed, and returns its status. */
 CUresult context_wait(Context *context);

@@ -20,6 +20,9 @@
 #include "driver/entries.def"
 
 extern __typeof__(heddleLaunchTask) cpu_heddleLaunchTask;
+extern __typeof__(heddleSetPendingError) cpu_heddleSetPendingError;
+extern __typeof__(heddleLendMemory) cpu_heddleLendMemory;
+extern __typeof__(heddleTakeBackMemory) cpu_heddleTakeBackMemory;
 
 #define UNUSED __attribute__((unused))
 

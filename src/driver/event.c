@@ -146,10 +146,7 @@ static CUresult finish_event(Event *event, bool wait, uint64_t *time)
         work_wait(work);
     OFFER(time, work && is_done ? work->time : 0);
     work_release(work);
-    if (!is_done)
-        return CUDA_ERROR_NOT_READY;
-    cpu_device_flush(event->object.context->cpu);
-    return context_status(event->object.context);
+    return is_done ? context_conclude(event->object.context) : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cpu_cuEventQuery(CUevent event) { return finish_event(event, false, NULL); }

@@ -13,13 +13,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICKET_VERSION = 0x48444c01 };
+enum { TICKET_VERSION = 0x48444c02 };
 
-/* What an IPC handle holds. */
+/* What an IPC handle holds. It has no padding, as programs compare handles byte by byte. */
 typedef struct {
     uint32_t version;
-    int32_t process, descriptor;
-    uint64_t inode, address, size;
+    int32_t process, descriptor, device;
+    uint64_t inode, address, size, region_id;
 } Ticket;
 
 static_assert(sizeof(Ticket) <= CU_IPC_HANDLE_SIZE, "a ticket fits a handle");
@@ -71,14 +71,8 @@ CUresult ipc_export(Region *region, void *handle)
     pthread_mutex_unlock(&lock);
     if (!is_ready)
         return refuse(CUDA_ERROR_MAP_FAILED, "cannot share memory: %s", strerror(errno));
-    Ticket ticket;
-    memset(&ticket, 0, sizeof ticket); /* Programs compare handles byte by byte. */
-    ticket.version = TICKET_VERSION;
-    ticket.process = getpid();
-    ticket.descriptor = file;
-    ticket.inode = status.st_ino;
-    ticket.address = to_address(region->base);
-    ticket.size = region->size;
+    Ticket ticket = {TICKET_VERSION, getpid(),         file, region->device, status.st_ino, to_address(region->base),
+                     region->size,   region->object.id};
     memset(handle, 0, CU_IPC_HANDLE_SIZE);
     memcpy(handle, &ticket, sizeof ticket);
     return CUDA_SUCCESS;
@@ -115,6 +109,8 @@ CUresult ipc_import(const void *handle, Context *owner, Region **region)
         region_enter(REGION_IMPORTED, mapped + (ticket.address - pages.start), ticket.size, owner, region);
     if (result != CUDA_SUCCESS)
         munmap(mapped, pages.size);
+    else if (device_check(ticket.device) == CUDA_SUCCESS)
+        (*region)->device = ticket.device;
     return result;
 }
 
@@ -145,6 +141,35 @@ CUresult cpu_cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
     return ipc_export(region, handle->reserved);
 }
 
+/* A context that opens a handle again gets the same address, and must close it as often. */
+typedef struct {
+    CUipcMemHandle handle;
+    Region *region;
+    uint64_t region_id;
+    unsigned count;
+} Opening;
+
+static VECTOR(Opening) openings;
+
+static bool is_open(const Opening *opening) { return object_lives(opening->region, OBJECT_REGION, opening->region_id); }
+
+static CUresult open_memory(const CUipcMemHandle *handle, Context *context, Region **region)
+{
+    for (size_t i = openings.count; i--;) {
+        Opening *opening = &openings.items[i];
+        if (!is_open(opening)) {
+            vector_remove(&openings, i);
+        } else if (opening->region->object.context == context && !memcmp(&opening->handle, handle, sizeof *handle)) {
+            opening->count++;
+            return ANSWER(region, opening->region);
+        }
+    }
+    TRY(require_memory(vector_reserve(&openings, openings.count + 1)));
+    TRY(ipc_import(handle->reserved, context, region));
+    openings.items[openings.count++] = (Opening){*handle, *region, (*region)->object.id, 1};
+    return CUDA_SUCCESS;
+}
+
 CUresult cpu_cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags)
 {
     Context *context;
@@ -152,8 +177,10 @@ CUresult cpu_cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle handle, 
     TRY(context_current(&context));
     TRY(require_pointer(address));
     TRY(require_flags(flags, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-    TRY(ipc_import(handle.reserved, context, &region));
-    return ANSWER(address, to_address(region->base));
+    pthread_mutex_lock(&lock);
+    CUresult result = open_memory(&handle, context, &region);
+    pthread_mutex_unlock(&lock);
+    return result == CUDA_SUCCESS ? ANSWER(address, to_address(region->base)) : result;
 }
 
 CUresult cpu_cuIpcCloseMemHandle(CUdeviceptr address)
@@ -163,6 +190,32 @@ CUresult cpu_cuIpcCloseMemHandle(CUdeviceptr address)
     TRY(context_current(&context));
     TRY(region_find_start(address, REGION_IMPORTED, &region));
     TRY(context_wait(context));
+    pthread_mutex_lock(&lock);
+    unsigned count = 0;
+    for (size_t i = 0; i < openings.count; i++)
+        if (openings.items[i].region_id == region->object.id)
+            count = --openings.items[i].count;
+    if (!count)
+        region_set_allocated(region, false);
+    pthread_mutex_unlock(&lock);
+    return CUDA_SUCCESS;
+}
+
+CUresult cpu_heddleLendMemory(void *base, size_t size)
+{
+    Region *region;
+    Context *context;
+    TRY(driver_check());
+    TRY(region_enter(REGION_LENT, base, size, NULL, &region));
+    if (context_peek(&context) == CUDA_SUCCESS)
+        region->device = context->device;
+    return CUDA_SUCCESS;
+}
+
+CUresult cpu_heddleTakeBackMemory(void *base)
+{
+    Region *region;
+    TRY(region_find_start(to_address(base), REGION_LENT, &region));
     region_set_allocated(region, false);
     return CUDA_SUCCESS;
 }

@@ -383,6 +383,12 @@ CUresult cpu_cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *access
     return CUDA_SUCCESS;
 }
 
+/* A graph grants access for each allocation, which is not kept. */
+CUmemAccess_flags pool_access(const Pool *pool, CUdevice device)
+{
+    return pool->is_for_graphs ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : pool->access[device];
+}
+
 CUresult cpu_cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
 {
     TRY(check_pool(pool));

@@ -142,6 +142,18 @@ Region *region_at(CUdeviceptr address)
     return region;
 }
 
+bool region_is_reachable(const Region *region, const Context *context, bool writes)
+{
+    if (region->kind == REGION_MAPPED)
+        return (writes ? region->writers : region->readers) >> context->device & 1;
+    if (!(region->kind & (REGION_DEVICE | REGION_ARRAY)) || region->device == context->device)
+        return true;
+    if (region->pool)
+        return pool_access(region->pool, context->device) >=
+               (writes ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_READ);
+    return context->settings.peers >> region->device & 1;
+}
+
 CUresult region_find_start(CUdeviceptr address, unsigned kinds, Region **found)
 {
     Region *region = *found = region_at(address);

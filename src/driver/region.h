@@ -16,10 +16,11 @@ typedef enum {
     REGION_REGISTERED = 1 << 4,
     REGION_MAPPED = 1 << 5,   /* By cuMemMap. */
     REGION_IMPORTED = 1 << 6, /* From another process. */
+    REGION_LENT = 1 << 7,     /* By a library. */
 
     REGION_HOST = REGION_PINNED | REGION_REGISTERED,
     REGION_FREEABLE = REGION_DEVICE | REGION_MANAGED | REGION_PINNED | REGION_IMPORTED, /* If it is from a pool. */
-    REGION_FOREIGN = REGION_REGISTERED | REGION_MAPPED | REGION_IMPORTED,
+    REGION_FOREIGN = REGION_REGISTERED | REGION_MAPPED | REGION_IMPORTED | REGION_LENT,
 } RegionKind;
 
 /* What managed memory was told. Nothing has to move here, so it is only kept, and for the allocation as a whole. */
@@ -73,6 +74,11 @@ CUresult region_find_start(CUdeviceptr address, unsigned kinds, Region **region)
 
 /* The region that holds the whole range; or the first of adjacent mappings that hold it between them. */
 CUresult region_find_range(CUdeviceptr address, size_t size, Region **region);
+
+/* Whether a kernel of the context may touch the region on a GPU. That is so for its own device's memory, and for a
+ * peer's once access has been enabled or granted. The CPU device does not enforce it. Takes no lock. */
+bool region_is_reachable(const Region *region, const Context *context, bool writes);
+CUmemAccess_flags pool_access(const Pool *pool, CUdevice device);
 
 /* What other files do as a region changes: pools keep count, and memory shared with other processes is unmapped. */
 void pool_count(const Region *region, bool allocated);

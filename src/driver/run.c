@@ -30,6 +30,9 @@ static void call_host(const Action *action)
         action->host.function(action->host.argument);
     else if (action->kind == ACTION_CALLBACK)
         action->host.callback(action->host.stream, status_of(action), action->host.argument);
+    else if (action->kind == ACTION_TASK)
+        for (size_t item = 0; item < action->task.items; item++)
+            action->task.run(action_bytes(action), item);
     else
         words_run(action);
 }
@@ -106,6 +109,12 @@ static void run_task_items(Task *task, Share *share)
         action->task.run(action_bytes(action), item);
 }
 
+static bool run_task(Work *work)
+{
+    work->task = (Task){.count = work->action.task.items, .run = run_task_items};
+    return submit(work);
+}
+
 bool run_work(Work *work)
 {
     const Action *action = &work->action;
@@ -115,7 +124,7 @@ bool run_work(Work *work)
     case ACTION_KERNEL: family_launch(&work->grid, action, work); return false;
     case ACTION_COPY:
     case ACTION_FILL: return run_transfer(work);
-    case ACTION_TASK: work->task = (Task){.count = action->task.items, .run = run_task_items}; return submit(work);
+    case ACTION_TASK: return action->task.blocks ? run_on_host(work) : run_task(work);
     case ACTION_HOST:
     case ACTION_CALLBACK:
     case ACTION_CONDITIONAL:

@@ -134,8 +134,7 @@ CUresult stream_issue(Stream *stream, Action *action, const CUgraphNodeParams *d
         return CUDA_SUCCESS;
     work_wait(awaited);
     work_release(awaited);
-    cpu_device_flush(stream->object.context->cpu);
-    return context_status(stream->object.context);
+    return context_conclude(stream->object.context);
 }
 
 CUresult stream_prepare(CUstream handle, const CUgraphNodeParams *description, Stream **stream, Action *action)
@@ -232,8 +231,7 @@ static CUresult finish_stream(CUstream handle, bool wait)
     if (!wait && !queue_is_done(stream->queue))
         return CUDA_ERROR_NOT_READY;
     queue_wait(stream->queue);
-    cpu_device_flush(stream->object.context->cpu);
-    return context_status(stream->object.context);
+    return context_conclude(stream->object.context);
 }
 
 CUresult cpu_cuStreamSynchronize(CUstream stream) { return finish_stream(stream, true); }

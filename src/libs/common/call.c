@@ -69,7 +69,8 @@ CUresult call_run(const Call *call, void (*run)(const void *arguments), const vo
         return CUDA_ERROR_OUT_OF_MEMORY;
     closure->run = run;
     memcpy(closure->arguments, arguments, size);
-    HeddleTask task = {call->name, run_closure, 1, closure, sizeof *closure + size, call->ranges, call->range_count};
+    HeddleTask task = {call->name,   run_closure,       1,           closure, sizeof *closure + size,
+                       call->ranges, call->range_count, call->blocks};
     result = heddleLaunchTask(&task, call->stream);
     free(closure);
     if (result == CUDA_SUCCESS && call->waits)

@@ -15,7 +15,8 @@ enum { CALL_MAX_RANGES = 16 };
 typedef struct {
     const char *name; /* Static. */
     CUstream stream;
-    bool waits; /* For a result in host memory: call_run returns when it is there, and fails under capture. */
+    bool waits;  /* For a result in host memory: call_run returns when it is there, and fails under capture. */
+    bool blocks; /* It may wait for other streams or processes, so it takes a thread of its own and not a worker. */
     size_t range_count;
     HeddleRange ranges[CALL_MAX_RANGES];
 } Call;

@@ -1,0 +1,2 @@
+heddle_cuda_test(cluster.devices devices.cu)
+heddle_cuda_test(cluster.ipc ipc.cu)
