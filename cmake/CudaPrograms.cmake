@@ -3,7 +3,8 @@
 # The target `toolkit` is all that compiling and running a CUDA program takes.
 add_custom_target(toolkit)
 function(heddle_finish_toolkit)
-    foreach(part heddle libdevice libraries heddle-kernelc cuda cudart cudart12 cudart_static cudadevrt nvrtc nvToolsExt nvidia-smi)
+    foreach(part heddle libdevice libraries heddle-kernelc cuda cudart cudart12 cudart_static cudadevrt nvrtc nvJitLink nvvm
+                 nvToolsExt nvidia-smi)
         if(TARGET ${part})
             add_dependencies(toolkit ${part})
         endif()

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -97,4 +98,20 @@ bool process_run(Process *process, Error *error)
             close(streams[i]);
     return !code || error_set(error, code == ENOENT ? ERROR_NOT_FOUND : ERROR_SYSTEM, "cannot run %s: %s",
                               process->argv[0], strerror(code));
+}
+
+bool process_run_own(Process *process, Error *error)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    const char **kept = calloc(count + 1, sizeof *kept), **next = kept;
+    for (size_t i = 0; kept && i < count; i++)
+        if (strncmp(environ[i], "LD_", 3) != 0)
+            *next++ = environ[i];
+    process->environment = kept;
+    bool ran = process_run(process, error);
+    process->environment = NULL;
+    free((void *)kept);
+    return ran;
 }

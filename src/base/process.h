@@ -17,3 +17,7 @@ typedef struct {
 
 /* Runs the child to its end. Fails only if it could not be started. */
 bool process_run(Process *process, Error *error);
+
+/* The same for a program of the toolkit, without the loader's variables: they were meant for the application, which may
+ * preload a sanitizer or bring another LLVM. */
+bool process_run_own(Process *process, Error *error);

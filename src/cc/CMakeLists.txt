@@ -20,3 +20,9 @@ heddle_library(nvrtc 13 nvrtc/api.c nvrtc/compile.c)
 target_link_libraries(nvrtc PRIVATE heddle_cc)
 target_link_options(nvrtc PRIVATE LINKER:--default-symver)
 add_dependencies(nvrtc heddle-bind)
+
+heddle_library(nvJitLink 13 nvjitlink/api.c)
+target_link_libraries(nvJitLink PRIVATE heddle_cc)
+target_link_options(nvJitLink PRIVATE LINKER:--default-symver)
+
+add_subdirectory(nvvm)

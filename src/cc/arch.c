@@ -10,8 +10,8 @@
 static const struct {
     unsigned number, llvm_version;
 } targets[] = {
-    {50, 19}, {52, 19}, {53, 19}, {60, 19}, {61, 19},  {62, 19},  {70, 19},  {72, 19},  {75, 19},  {80, 19},
-    {86, 19}, {87, 19}, {89, 19}, {90, 19}, {100, 20}, {103, 21}, {110, 22}, {120, 20}, {121, 21},
+    {50, 19}, {52, 19}, {53, 19}, {60, 19}, {61, 19}, {62, 19},  {70, 19},  {72, 19},  {75, 19},  {80, 19},
+    {86, 19}, {87, 19}, {88, 22}, {89, 19}, {90, 19}, {100, 20}, {103, 21}, {110, 22}, {120, 20}, {121, 21},
 };
 
 enum { FIRST_SPECIFIC = 90 };
@@ -46,7 +46,7 @@ const char *arch_suffix(Arena *arena, Arch arch)
     return arena_format(arena, "%u%s", arch.number, arch.is_specific ? "a" : "");
 }
 
-static Arch nearest_target(Arch wanted)
+Arch arch_nearest_target(Arch wanted)
 {
     unsigned number = targets[0].number;
     for (size_t i = 0; i < COUNT_OF(targets); i++)
@@ -59,7 +59,7 @@ static unsigned rank(Arch arch) { return 2 * arch.number + arch.is_specific; }
 
 static void insert(Arena *arena, ArchList *list, Arch wanted)
 {
-    Arch arch = nearest_target(wanted);
+    Arch arch = arch_nearest_target(wanted);
     uint32_t place = 0;
     while (place < list->count && rank(list->items[place]) < rank(arch))
         place++;

@@ -22,6 +22,9 @@ bool arch_parse(const char *name, Arch *arch);
  * target is replaced by the nearest that it can. */
 bool arch_add(Arena *arena, ArchList *list, const char *name);
 
+/* The newest that LLVM can target and that is not newer, or else the oldest. */
+Arch arch_nearest_target(Arch wanted);
+
 /* "90a" for sm_90a. */
 const char *arch_suffix(Arena *arena, Arch arch);
 

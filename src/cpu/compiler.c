@@ -78,20 +78,6 @@ static bool read_verdict(const char *line, int status, Error *error)
     return error_set(error, ERROR_SYSTEM, "the kernel compiler died");
 }
 
-/* Ours, without what was meant for the application: it may preload a sanitizer, or bring another LLVM. The caller
- * frees the array. */
-static const char **child_environment(void)
-{
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    const char **kept = calloc(count + 1, sizeof *kept), **next = kept;
-    for (size_t i = 0; kept && i < count; i++)
-        if (strncmp(environ[i], "LD_", 3) != 0)
-            *next++ = environ[i];
-    return kept;
-}
-
 static bool compile(const CompileRequest *request, const char *output_path, Error *error)
 {
     char block[SHORT_TEXT];
@@ -113,12 +99,10 @@ static bool compile(const CompileRequest *request, const char *output_path, Erro
         *next++ = instrument_name(request->instrument);
     }
     Text output = {0};
-    const char **environment = child_environment();
-    Process process = {argv, environment, request->ptx, request->ptx_size, .output = &output};
-    bool done = process_run(&process, error) && read_verdict(last_line(&output), process.status, error);
+    Process process = {argv, NULL, request->ptx, request->ptx_size, .output = &output};
+    bool done = process_run_own(&process, error) && read_verdict(last_line(&output), process.status, error);
     if (!done && error && error->kind == ERROR_NOT_FOUND)
         error->kind = ERROR_SYSTEM;
-    free((void *)environment);
     text_free(&output);
     return done;
 }

@@ -51,17 +51,11 @@ static CUresult add_image(CUlinkState linker, const JitLog *log, PtxLinkInput in
     return require_memory(input.text && array_push(&linker->arena, &linker->inputs, input));
 }
 
-/* A host object or an archive of them holds its device code as fat binaries, which are found by their header. */
 static CUresult add_embedded(CUlinkState linker, const JitLog *log, PtxLinkInput input)
 {
-    static const char header[] = {0x50, (char)0xed, 0x55, (char)0xba, 1, 0, 16, 0};
-    const char *end = input.text + input.size;
-    while ((input.text = memmem(input.text, (size_t)(end - input.text), header, sizeof header)) &&
-           end - input.text > 16) {
-        input.size = MIN(MAX(fatbin_size(input.text), sizeof header), (size_t)(end - input.text));
+    for (const char *end = input.text + input.size; fatbin_search(&input.text, end, &input.size);
+         input.text += input.size)
         TRY(add_image(linker, log, input));
-        input.text += input.size;
-    }
     return CUDA_SUCCESS;
 }
 

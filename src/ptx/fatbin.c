@@ -55,6 +55,16 @@ ImageKind image_kind(const void *image, size_t size)
 
 /* ---- Reading ---- */
 
+bool fatbin_search(const char **at, const char *end, size_t *size)
+{
+    const FatbinContainer start = {CONTAINER_MAGIC, 1, sizeof start, 0};
+    *at = memmem(*at, (size_t)(end - *at), &start, offsetof(FatbinContainer, entries_size));
+    if (!*at || (size_t)(end - *at) <= sizeof start)
+        return false;
+    *size = MIN(MAX(fatbin_size(*at), sizeof start), (size_t)(end - *at));
+    return true;
+}
+
 static bool damaged(Error *error, const char *how)
 {
     return error_set(error, ERROR_INVALID, "the fat binary is damaged: %s", how);

@@ -42,6 +42,10 @@ static inline size_t fatbin_size(const void *fatbin)
     return container.header_size + container.entries_size;
 }
 
+/* Moves `*at` to the next fat binary in a host object or an archive of them, which ends at `end`, and gives its size.
+ */
+bool fatbin_search(const char **at, const char *end, size_t *size);
+
 /* Appends to `ptx` the text that best suits a device of the given target (89 for sm_89): the newest that is not newer,
  * else the oldest. The parts of a version 2 wrapper are linked. Text is passed on unchecked. Fails with:
  *     ERROR_UNSUPPORTED   the image holds only machine code; the message says how to rebuild it

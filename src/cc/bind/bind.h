@@ -2,8 +2,8 @@
 #pragma once
 #include "base/arena.h"
 #include "cc/bind/protocol.h"
+#include "cc/walk.h"
 
-#include <llvm-c/Core.h>
 #include <string.h>
 
 typedef struct {
@@ -13,13 +13,6 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMTypeRef pointer;
 } Binder;
-
-#define for_each_global(global, module) \
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
-#define for_each_function(function, module) \
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-
-static inline const char *name_of(LLVMValueRef value) { return LLVMGetValueName2(value, &(size_t){0}); }
 
 static inline bool is_in_section(LLVMValueRef global, const char *name)
 {

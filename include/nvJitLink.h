@@ -1,0 +1,77 @@
+/* nvJitLink: links device code while a program runs. Whatever goes in must hold PTX, as all that Heddle makes does. */
+#ifndef nvJitLink_INCLUDED
+#define nvJitLink_INCLUDED
+#include <stdint.h>
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum {
+    NVJITLINK_SUCCESS,
+    NVJITLINK_ERROR_UNRECOGNIZED_OPTION,
+    NVJITLINK_ERROR_MISSING_ARCH,
+    NVJITLINK_ERROR_INVALID_INPUT,
+    NVJITLINK_ERROR_PTX_COMPILE,
+    NVJITLINK_ERROR_NVVM_COMPILE,
+    NVJITLINK_ERROR_INTERNAL,
+    NVJITLINK_ERROR_THREADPOOL,
+    NVJITLINK_ERROR_UNRECOGNIZED_INPUT,
+    NVJITLINK_ERROR_FINALIZE,
+    NVJITLINK_ERROR_NULL_INPUT,
+    NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS,
+    NVJITLINK_ERROR_INCORRECT_INPUT_TYPE,
+    NVJITLINK_ERROR_ARCH_MISMATCH,
+    NVJITLINK_ERROR_OUTDATED_LIBRARY,
+    NVJITLINK_ERROR_MISSING_FATBIN,
+    NVJITLINK_ERROR_UNRECOGNIZED_ARCH,
+    NVJITLINK_ERROR_UNSUPPORTED_ARCH,
+    NVJITLINK_ERROR_LTO_NOT_ENABLED
+} nvJitLinkResult;
+
+typedef enum {
+    NVJITLINK_INPUT_NONE,
+    NVJITLINK_INPUT_CUBIN,
+    NVJITLINK_INPUT_PTX,
+    NVJITLINK_INPUT_LTOIR,
+    NVJITLINK_INPUT_FATBIN,
+    NVJITLINK_INPUT_OBJECT,
+    NVJITLINK_INPUT_LIBRARY,
+    NVJITLINK_INPUT_INDEX,
+    NVJITLINK_INPUT_ANY = 10
+} nvJitLinkInputType;
+
+typedef struct nvJitLink *nvJitLinkHandle;
+
+nvJitLinkResult nvJitLinkVersion(unsigned *major, unsigned *minor);
+
+/* -arch=sm_NN must be among the options. If they are refused there still is a handle, whose error log says why. */
+nvJitLinkResult nvJitLinkCreate(nvJitLinkHandle *handle, uint32_t option_count, const char **options);
+nvJitLinkResult nvJitLinkDestroy(nvJitLinkHandle *handle);
+
+/* The bytes are copied. `name` is for messages, and may be NULL. */
+nvJitLinkResult nvJitLinkAddData(nvJitLinkHandle handle, nvJitLinkInputType type, const void *bytes, size_t size,
+                                 const char *name);
+nvJitLinkResult nvJitLinkAddFile(nvJitLinkHandle handle, nvJitLinkInputType type, const char *path);
+nvJitLinkResult nvJitLinkComplete(nvJitLinkHandle handle);
+
+/* The cubin is a fat binary that holds the linked PTX. The text itself takes the options -lto and -ptx. */
+nvJitLinkResult nvJitLinkGetLinkedCubinSize(nvJitLinkHandle handle, size_t *size);
+nvJitLinkResult nvJitLinkGetLinkedCubin(nvJitLinkHandle handle, void *cubin);
+nvJitLinkResult nvJitLinkGetLinkedPtxSize(nvJitLinkHandle handle, size_t *size);
+nvJitLinkResult nvJitLinkGetLinkedPtx(nvJitLinkHandle handle, char *ptx);
+
+/* The size of a text counts its NUL, and is 0 if there is no text. */
+nvJitLinkResult nvJitLinkGetErrorLogSize(nvJitLinkHandle handle, size_t *size);
+nvJitLinkResult nvJitLinkGetErrorLog(nvJitLinkHandle handle, char *log);
+nvJitLinkResult nvJitLinkGetInfoLogSize(nvJitLinkHandle handle, size_t *size);
+nvJitLinkResult nvJitLinkGetInfoLog(nvJitLinkHandle handle, char *log);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
