@@ -1,2 +1,2 @@
-/* Asynchronous copies. The C++ interface is libcu++'s <cuda/pipeline>. */
+/* Asynchronous copies. The C++ interface is <cuda/pipeline>. */
 #include "cuda_pipeline_primitives.h"

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/target.h"
 #include "cc/depend.h"
+#include "cc/dialect/dialect.h"
 #include "cc/recall.h"
 #include "cc/version.h"
 
@@ -60,6 +61,7 @@ static void add_mpi_folders(Job *job, Args *flags)
 void pass_choose_host_flags(Job *job, Pass *pass)
 {
     const Args *flags = &job->options->host_flags;
+    pass->standard = standard_flag(job);
     add_mpi_folders(job, &pass->host_flags);
     unsigned left = 0;
     for_each (flag, flags) {
@@ -106,6 +108,15 @@ const char *standard_flag(Job *job)
     if (standard && (equal(standard, "c++03") || equal(standard, "c++98")))
         standard = "c++11"; /* As nvcc does; the headers need it. */
     return standard ? arena_format(job->arena, "-std=%s", standard) : NULL;
+}
+
+bool raise_standard(const char **flag, const char *messages)
+{
+    static const char needed[] = "-std=c++17";
+    if (*flag == needed || !message_matches(messages, "requires at least C++*17. Define CCCL"))
+        return false;
+    *flag = needed;
+    return true;
 }
 
 void add_toolkit_flags(Job *job, Args *command)
@@ -173,7 +184,8 @@ static void add_warnings(Job *job, const Pass *pass, Args *command)
     /* clang refuses these, or warns of them, where nvcc says nothing. */
     args_add(job->arena, command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-unknown-pragmas",
-             "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed");
+             "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed",
+             "-Wno-implicit-const-int-float-conversion");
     args_extend(job->arena, command, &job->options->clang_warnings);
     args_add(job->arena, command, pass->is_quiet || job->options->no_warnings ? "-Wno-everything" : NULL,
              "-Wnvcc-compat", "-Wno-error=nvcc-compat");
@@ -181,11 +193,10 @@ static void add_warnings(Job *job, const Pass *pass, Args *command)
 
 static bool start_front_end(Job *job, const Pass *pass, Args *command)
 {
-    const char *standard = standard_flag(job);
     if (!job_start_clang(job, command))
         return false;
     /* Mangle templates as gcc does, whose objects these are linked with. */
-    args_add(job->arena, command, standard ? standard : "-std=gnu++17", "-fclang-abi-compat=17");
+    args_add(job->arena, command, pass->standard ? pass->standard : "-std=gnu++17", "-fclang-abi-compat=17");
     args_add(job->arena, command, "-fno-strict-return"); /* With nvcc, a function that lacks its return still does. */
     add_side(job, pass, command);
     /* With -rdc, both sides name static variables after this. clang 19's driver would not pass it to the host's. */

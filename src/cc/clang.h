@@ -9,6 +9,7 @@ typedef struct {
     const char *id;        /* Tells this compilation from any other in a program; NULL for the prelude's. */
     const char *stem;      /* Of the pass's intermediate files. */
     const char *prelude;   /* May be NULL. */
+    const char *standard;  /* The flag, or NULL for the default. */
     bool is_host;
     bool is_quiet; /* Another pass shows the warnings. */
     Arch arch;
@@ -16,7 +17,7 @@ typedef struct {
     Args dependencies; /* The files that it read. */
 } Pass;
 
-/* Sets `host_flags`. */
+/* Sets `standard` and `host_flags`. */
 void pass_choose_host_flags(Job *job, Pass *pass);
 
 /* After a failure with these messages, drops the flags that only the host compiler knows. False if there are none. */
@@ -40,3 +41,7 @@ void add_toolkit_flags(Job *job, Args *command);
 
 /* The C++ standard that the user chose as a flag, or NULL. */
 const char *standard_flag(Job *job);
+
+/* Thrust and CUB served C++11 and C++14 until CUDA 13. If these messages are their refusal, this changes the flag to
+ * the standard that they need now, and says that another try is worthwhile. */
+bool raise_standard(const char **flag, const char *messages);

@@ -18,10 +18,10 @@ static Outcome attempt(Job *job, Pass *pass, Step *step, const char *output)
     for (;;) {
         size_t before = job->log.size;
         Outcome outcome = {.ok = step(job, pass, output)};
-        outcome.messages = arena_format(job->arena, "%s", text_string(&job->log) + before);
-        if (job->log.bytes)
-            job->log.bytes[job->log.size = before] = '\0';
-        if (outcome.ok || !pass_drop_foreign_flags(job, pass, outcome.messages))
+        outcome.messages = job_take_messages(job, before);
+        if (!outcome.ok && raise_standard(&pass->standard, outcome.messages))
+            pass->prelude = NULL;
+        else if (outcome.ok || !pass_drop_foreign_flags(job, pass, outcome.messages))
             return outcome;
     }
 }

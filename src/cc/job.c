@@ -108,6 +108,14 @@ bool job_fail(Job *job, const char *format, ...)
     return false;
 }
 
+const char *job_take_messages(Job *job, size_t since)
+{
+    const char *messages = arena_format(job->arena, "%s", text_string(&job->log) + since);
+    if (job->log.bytes)
+        job->log.bytes[job->log.size = since] = '\0';
+    return messages;
+}
+
 const char *job_path(Job *job, const char *stem, const char *suffix)
 {
     return arena_format(job->arena, "%s/%s%s", job->scratch, stem, suffix);

@@ -33,6 +33,9 @@ bool job_prepare(Job *job, const Options *options);
 /* Logs an error, and returns false. */
 bool job_fail(Job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Takes out of the log what it gained since it had this size. */
+const char *job_take_messages(Job *job, size_t since);
+
 /* A path among the intermediate files. */
 const char *job_path(Job *job, const char *stem, const char *suffix);
 

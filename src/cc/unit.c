@@ -52,6 +52,19 @@ static void keep_dependencies(Job *job, Unit *unit, const Pass *pass)
         args_merge(job->arena, &unit->dependencies, &pass->dependencies);
 }
 
+static bool run_in_needed_standard(Job *job, Args *command)
+{
+    const char *standard = NULL;
+    size_t before = job->log.size;
+    if (job_run(job, command))
+        return true;
+    if (!raise_standard(&standard, text_string(&job->log) + before))
+        return false;
+    job_take_messages(job, before);
+    args_add(job->arena, command, standard);
+    return job_run(job, command);
+}
+
 static bool run_host_compiler(Job *job, Unit *unit, const char *action, const char *output)
 {
     const Options *options = job->options;
@@ -67,7 +80,7 @@ static bool run_host_compiler(Job *job, Unit *unit, const char *action, const ch
     add_toolkit_flags(job, &command);
     depend_request(job, &command, rule, options->dependencies.without_system);
     args_add(job->arena, &command, "-x", is_c ? "c" : "c++", unit->input.path, "-o", output);
-    return job_run(job, &command) && depend_collect(job, rule, &unit->dependencies);
+    return run_in_needed_standard(job, &command) && depend_collect(job, rule, &unit->dependencies);
 }
 
 /* Like nvcc, -E shows the device's view. A rule for make takes both. */

@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import HEDDLE, HERE, Case
+from harness import HEDDLE, HERE, NVCC, TOOLKIT, Case
 
 
 def in_toolkit(script, *arguments):
@@ -26,6 +26,20 @@ class CMakePackages(Case):
 
     def test_old_find_cuda(self):
         self.assertIn("0 are wrong", build_with_cmake(self, "old"))
+
+
+@unittest.skipUnless((TOOLKIT / "include/cccl").exists(), "it needs CCCL, which `make setup` fetches")
+class Thrust(Case):
+    def test_cmake_raises_an_old_standard(self):
+        self.assertEqual(build_with_cmake(self, "thrust"), "2\n")
+
+    def test_nvcc_raises_an_old_standard(self):
+        for language in ("cu", "c++"):
+            flags = ("-std=c++11", "-DTHRUST", "-x", language, "-run")
+            self.assertEqual(self.succeed(NVCC, *flags, HERE / "projects/thrust/main.cpp"), "2\n")
+
+    def test_no_file_is_under_nvidias_own_licence(self):
+        self.assertEqual(self.attempt("grep", "-Rl", "NVIDIA SOFTWARE LICENSE", TOOLKIT / "include").stdout, "")
 
 
 class PkgConfig(Case):

@@ -1,5 +1,6 @@
 heddle_cuda_test(headers.old_code old_code.cu)
 heddle_cuda_test(headers.with_standard_library with_standard_library.cu)
+heddle_cuda_test(headers.pipelines pipelines.cu)
 
 # The types that host code shares with kernels must work without a CUDA compiler.
 add_executable(from_c from_c.c)
