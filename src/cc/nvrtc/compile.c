@@ -1,5 +1,7 @@
 /* NVRTC as a use of the compiler driver: the program becomes files, and its options become nvcc's. */
+#include "base/file.h"
 #include "cc/nvrtc/program.h"
+#include "cc/recall.h"
 #include "cc/unit.h"
 #include "ptx/fatbin.h"
 
@@ -14,7 +16,7 @@ typedef struct {
     Program *program;
     Args words;
     nvrtcResult failure; /* What a failure would mean at this point. */
-    bool device_by_default, is_real_arch, is_for_lto;
+    bool device_by_default, is_real_arch, is_for_lto, without_cache;
 } Compilation;
 
 /* Options that nvcc lacks, and that change no result here. */
@@ -57,6 +59,7 @@ static void translate_option(Job *job, Compilation *compilation, const char *opt
     const char *name = arena_copy(job->arena, start, strcspn(start, "= "));
     const char *value = start + strlen(name) + strspn(start + strlen(name), "= ");
     compilation->is_for_lto |= equal(name, "dlto") || equal(name, "dlink-time-opt");
+    compilation->without_cache |= equal(name, "no-cache");
     if (equal(name, "arch") || equal(name, "gpu-architecture"))
         compilation->is_real_arch = starts_with(value, "sm_");
 
@@ -175,6 +178,54 @@ static void take_ptx(Program *program, const char *ptx)
     text_append(&program->products[PRODUCT_PTX], ptx, strlen(ptx));
 }
 
+static CacheKey key_of(Job *job, const Compilation *compilation)
+{
+    const Program *program = compilation->program;
+    Args words = {0};
+    args_add(job->arena, &words, "nvrtc", program->main.name, program->main.text,
+             arena_format(job->arena, "%u %u", program->headers.count, program->names.count));
+    for_each (header, &program->headers)
+        args_add(job->arena, &words, header->name, header->text);
+    for_each (name, &program->names)
+        args_add(job->arena, &words, name->expression);
+    args_extend(job->arena, &words, &compilation->words);
+    return recall_key(job, &words, true);
+}
+
+/* The files in the job's folder hold only what the key does. */
+static void keep_ptx(Job *job, CacheKey key, const Unit *unit, const char *ptx, struct timespec began)
+{
+    Args files = {0};
+    for_each (file, &unit->dependencies)
+        args_add(job->arena, &files, starts_with(*file, job->scratch) ? NULL : *file);
+    const char *path = job_path(job, unit->stem, ".kept");
+    if (file_write(path, ptx, strlen(ptx) + 1, NULL))
+        recall_keep(key, path, &files, began);
+}
+
+/* Python's libraries compile the same source for each kernel that uses it. One with warnings is compiled each time. */
+static const char *make_ptx(Job *job, Compilation *compilation)
+{
+    CacheKey key = key_of(job, compilation);
+    const char *kept = compilation->without_cache ? NULL : recall_find(job, key, &(Args){0}), *ptx;
+    Text entry = {0};
+    bool is_recalled = kept && file_read(kept, &entry, NULL);
+    ptx = text_keep(job->arena, &entry);
+    if (is_recalled)
+        return ptx;
+
+    struct timespec began = recall_now();
+    Unit unit = {{INPUT_CUDA, job_path(job, "heddle-program", ".cu")}, .stem = "heddle-program"};
+    if (!write_headers(job, compilation->program) || !write_main(job, compilation->program, unit.input.path))
+        return NULL;
+    compilation->failure = NVRTC_ERROR_COMPILATION;
+    if (!unit_make_ptx(job, &unit, &ptx))
+        return NULL;
+    if (!compilation->without_cache && !job->log.size)
+        keep_ptx(job, key, &unit, ptx, began);
+    return ptx;
+}
+
 static bool compile(Job *job, void *context)
 {
     Compilation *compilation = context;
@@ -187,14 +238,11 @@ static bool compile(Job *job, void *context)
     compilation->failure = NVRTC_ERROR_INTERNAL_ERROR;
     if (!job_prepare(job, &options) || !job_start_clang(job, &(Args){0}))
         return false;
-    Unit unit = {{INPUT_CUDA, job_path(job, "heddle-program", ".cu")}, .stem = "heddle-program"};
-    if (!write_headers(job, program) || !write_main(job, program, unit.input.path))
+    const char *ptx = make_ptx(job, compilation);
+    if (!ptx)
         return false;
 
     compilation->failure = NVRTC_ERROR_COMPILATION;
-    const char *ptx;
-    if (!unit_make_ptx(job, &unit, &ptx))
-        return false;
     take_ptx(program, ptx);
     ptx = text_string(&program->products[PRODUCT_PTX]);
     if (!compilation->is_real_arch && !compilation->is_for_lto)
