@@ -119,6 +119,14 @@ bool raise_standard(const char **flag, const char *messages)
     return true;
 }
 
+/* Makefiles name NVIDIA's headers, and Python's packages bring copies of some, which under NVRTC only declare what that
+ * has built in. Ours must win, but such a folder may also hold another library's. */
+static bool holds_nvidias_headers(Job *job, const char *folder)
+{
+    return access(arena_format(job->arena, "%s/crt/host_config.h", folder), F_OK) == 0 ||
+           access(arena_format(job->arena, "%s/cuda_fp16.hpp", folder), F_OK) == 0;
+}
+
 void add_toolkit_flags(Job *job, Args *command)
 {
     const Options *options = job->options;
@@ -128,9 +136,7 @@ void add_toolkit_flags(Job *job, Args *command)
              options->is_runtime_compilation ? "-D__CUDACC_RTC__" : "-D__NVCC__",
              options->per_thread_stream ? "-DCUDA_API_PER_THREAD_DEFAULT_STREAM" : NULL);
     for_each (flag, &options->source_flags) {
-        /* Makefiles name NVIDIA's headers. Ours must win, but that folder may also hold another library's. */
-        bool is_nvidias =
-            starts_with(*flag, "-I") && access(arena_format(job->arena, "%s/crt/host_config.h", *flag + 2), F_OK) == 0;
+        bool is_nvidias = starts_with(*flag, "-I") && holds_nvidias_headers(job, *flag + 2);
         args_add(job->arena, command, is_nvidias ? "-idirafter" : NULL, is_nvidias ? *flag + 2 : *flag);
     }
     args_add(job->arena, command, "-isystem", job_toolkit_path(job, "include"), "-isystem",
