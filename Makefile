@@ -15,7 +15,7 @@ test = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tes
 setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
-.PHONY: all setup demo test test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench lint install package clean
+.PHONY: all setup demo test test-openacc test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench lint install package clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +37,11 @@ test:
 	@$(setup) build test
 	@$(again) all SETTINGS=-DBUILD_TESTING=ON
 	$(test)
+
+test-openacc:
+	@$(setup) build test openacc
+	@$(again) all SETTINGS=-DBUILD_TESTING=ON
+	$(test) -R '^openacc'
 
 test-aarch64:
 	@$(setup) build aarch64

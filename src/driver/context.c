@@ -1,6 +1,7 @@
 #include "driver/context.h"
 
 #include "driver/capture.h"
+#include "driver/run.h"
 #include "driver/stream.h"
 
 /* ---- The thread's stack ---- */
@@ -33,6 +34,8 @@ static void pop(void) { stack.current = stack.below.count ? stack.below.items[--
 static CUresult check_active(const Context *context)
 {
     TRY(driver_check());
+    if (!context && run_is_on_host_thread()) /* GCC's libgomp learns from this that it must free memory later. */
+        return refuse(CUDA_ERROR_NOT_PERMITTED, "a host function in a stream must not call CUDA");
     if (!context)
         return refuse(CUDA_ERROR_INVALID_CONTEXT, "the thread has no current context");
     if (!object_is(context, OBJECT_CONTEXT) || !context->is_active)

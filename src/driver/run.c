@@ -22,6 +22,10 @@ static struct {
     size_t free_threads; /* Idle, and not yet promised to a work. */
 } hosts = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0};
 
+static _Thread_local bool is_host_thread;
+
+bool run_is_on_host_thread(void) { return is_host_thread; }
+
 static void call_host(const Action *action)
 {
     if (action->context)
@@ -40,6 +44,7 @@ static void call_host(const Action *action)
 static void *serve_host_work(UNUSED void *nothing)
 {
     pthread_setname_np(pthread_self(), "heddle-host");
+    is_host_thread = true;
     pthread_mutex_lock(&hosts.lock);
     for (;;) {
         while (!hosts.waiting)

@@ -44,6 +44,16 @@ static void a_kernel_that_spins_lets_the_host_release_it(void **state)
     }
 }
 
+static void try_to_allocate(void *result) { *(CUresult *)result = cuMemAlloc(&(CUdeviceptr){0}, 8); }
+
+static void a_host_function_may_not_call_cuda(void **state)
+{
+    CUresult result = CUDA_SUCCESS;
+    OK(cuLaunchHostFunc(NULL, try_to_allocate, &result));
+    OK(cuCtxSynchronize());
+    FAILS(NOT_PERMITTED, result);
+}
+
 static void the_twins_use_the_threads_own_stream(void **state)
 {
     atomic_bool gate = false;
@@ -257,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_stream_waits_for_a_word),
         cmocka_unit_test(a_kernel_that_spins_lets_another_stream_release_it),
         cmocka_unit_test(a_kernel_that_spins_lets_the_host_release_it),
+        cmocka_unit_test(a_host_function_may_not_call_cuda),
         cmocka_unit_test(the_twins_use_the_threads_own_stream),
         cmocka_unit_test(an_event_orders_a_whole_context),
         cmocka_unit_test(the_old_launch_calls_work),
