@@ -1,0 +1,18 @@
+# What NCCL and NVSHMEM share. Only libexec/heddle-mpi.so links to MPI, and they load it when they need it.
+heddle_part(cluster job.c patience.c)
+target_link_libraries(heddle_cluster PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+    pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
+endif()
+if(NOT OPEN_MPI_FOUND)
+    message(STATUS "Without Open MPI, NCCL and NVSHMEM will not reach other processes; `make setup` installs it")
+    return()
+endif()
+add_library(heddle-mpi MODULE transport.c)
+heddle_warnings(heddle-mpi)
+target_link_libraries(heddle-mpi PRIVATE heddle_base PkgConfig::OPEN_MPI Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(heddle-mpi PRIVATE LINKER:-z,nodelete)
+set_target_properties(heddle-mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/libexec)
+add_dependencies(libraries heddle-mpi)
