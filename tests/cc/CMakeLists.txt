@@ -1,6 +1,6 @@
 heddle_unit_test(test_cc heddle_cc)
 
-foreach(program dialect managed nvrtc openmp undefined)
+foreach(program dialect managed nvjitlink nvrtc nvvm openmp undefined)
     heddle_cuda_test(cc.${program} programs/${program}.cu)
 endforeach()
 

@@ -33,6 +33,7 @@ static void a_device_is_found_in_every_way(void **state)
     assert_ptr_equal(again, device);
     CHECK(nvmlDeviceGetPciInfo(device, &pci) || nvmlDeviceGetHandleByPciBusId(pci.busId, &again));
     assert_ptr_equal(again, device);
+    CHECK(nvmlDeviceGetHandleByUUID(text + strlen("GPU-"), &again));
     assert_int_equal(nvmlDeviceGetHandleByUUID("GPU-0", &again), NVML_ERROR_NOT_FOUND);
     CHECK(nvmlShutdown());
 }

@@ -162,11 +162,16 @@ static void (*const rules[])(Tokens *tokens, Token *token) = {
     simplify_shared,      unqualify_defaulted, qualify_texture_reference,
 };
 
+/* A kernel is declared with the pragma off, or it could not be declared again. */
 static void default_to_device(Tokens *tokens)
 {
     bool is_on = false;
+    const Token *kernel_end = NULL;
     for_each_token (token, tokens) {
-        if (token->kind == TOKEN_PRAGMA || is_on == !token->is_system)
+        if (attribute_at(token) == SPACE_GLOBAL)
+            kernel_end = token_find(token, "{;");
+        bool is_wanted = !token->is_system && (!kernel_end || token > kernel_end);
+        if (token->kind == TOKEN_PRAGMA || is_on == is_wanted)
             continue;
         is_on = !is_on;
         token_prepend(tokens, token,

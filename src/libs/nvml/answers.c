@@ -133,7 +133,7 @@ static nvmlReturn_t by_uuid(const char *wanted, nvmlDevice_t *found)
     for (unsigned i = 0; by_index(i, &device) == NVML_SUCCESS; i++) {
         char uuid[NVML_DEVICE_UUID_BUFFER_SIZE];
         TRY(get_uuid(device, uuid, sizeof uuid));
-        if (strcasecmp(uuid, wanted) == 0)
+        if (strcasecmp(uuid, wanted) == 0 || strcasecmp(uuid + strlen("GPU-"), wanted) == 0)
             return by_index(i, found);
     }
     return NVML_ERROR_NOT_FOUND;

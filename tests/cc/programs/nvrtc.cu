@@ -3,6 +3,8 @@
 #include "expect.h"
 
 #include <cuda.h>
+#include <filesystem>
+#include <fstream>
 #include <nvrtc.h>
 #include <string>
 
@@ -17,7 +19,21 @@ static const char source[] = R"(
 int thousand = 1000;
 int64_t lane() { int id; asm("mov.u32 %0, %laneid;" : "=r"(id)); return id; }
 template <class T> __global__ void fill(T *out) { out[threadIdx.x] = SUM(lane(), thousand) + std::is_same<T, T>::value; }
+template __global__ void fill(float *);
 )";
+
+static std::string ptx_of(const char *text, const char *option)
+{
+    nvrtcProgram program;
+    size_t size = 0;
+    nvrtcCreateProgram(&program, text, nullptr, 0, nullptr, nullptr);
+    nvrtcCompileProgram(program, 1, &option);
+    nvrtcGetPTXSize(program, &size);
+    std::string ptx(size, 0);
+    nvrtcGetPTX(program, &ptx[0]);
+    nvrtcDestroyProgram(&program);
+    return ptx;
+}
 
 int main()
 {
@@ -45,5 +61,16 @@ int main()
     EXPECT(!cuLaunchKernel(function, 1, 1, 1, 4, 1, 1, 0, nullptr, arguments, nullptr) && !cuCtxSynchronize());
     EXPECT(out[3] == 1103);
     nvrtcDestroyProgram(&program);
+
+    // A package's copy of NVIDIA's header is passed over, and the cache notices a header that has changed.
+    char folder[] = "/tmp/heddle-nvrtc-XXXXXX";
+    std::filesystem::current_path(mkdtemp(folder));
+    std::ofstream("cuda_fp16.h") << "#error NVIDIA's";
+    std::ofstream("cuda_fp16.hpp");
+    for (const char *value : {"1111", "1111", "2222"}) {
+        std::ofstream("value.h") << "__device__ int value = " << value << ";";
+        EXPECT(ptx_of("#include <cuda_fp16.h>\n#include <value.h>", "-I.").find(value) != std::string::npos);
+    }
+    std::filesystem::remove_all(folder);
     return failures;
 }
