@@ -12,6 +12,10 @@ typedef struct {
 /* Initialises as cuInit does, and fills in `backend` even if that fails. */
 CUresult heddleGetBackend(HeddleBackend *backend);
 
+/* Loads the kernels of an image that was built with -G, so that a debugger can set breakpoints in them. It does not
+ * initialise the driver. */
+void heddleShowKernels(const void *image);
+
 /* Memory that a task touches, for the tools: `rows` runs of `size` bytes, `pitch` bytes apart. 0 rows count as 1. */
 typedef struct {
     const void *start;

@@ -20,6 +20,9 @@ struct Services {
      * and does not return if the launch has failed. */
     void (*relax)(const Block *block, uint32_t spins);
     uint64_t (*nanoseconds)(void);
+    /* For the stepping instrument, as in cpu/stepping.h. */
+    void (*resume)(Thread *thread, void (*kernel)(Thread *thread));
+    void (*suspend)(const Thread *thread);
 
     /* The functions that PTX imports, with their arguments after the caller. */
     int32_t (*vprintf)(const Thread *thread, const char *format, const void *arguments);

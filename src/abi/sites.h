@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 /* The enumerator, and the value of heddle-kernelc's --instrument. */
-#define INSTRUMENTS(X) X(CHECK, check)
+#define INSTRUMENTS(X) X(CHECK, check) X(STEPPING, stepping)
 
 #define X(id, name) INSTRUMENT_##id,
 typedef enum { INSTRUMENT_NONE, INSTRUMENTS(X) INSTRUMENT_COUNT } Instrument;

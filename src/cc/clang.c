@@ -179,9 +179,12 @@ static void add_code_flags(Job *job, const Pass *pass, Args *command)
     }
     /* Plain "fast" would also fuse inside the math library, and ruin it. */
     args_add(job->arena, command, arena_format(job->arena, "--cuda-feature=%s", arch_ptx_feature()),
-             options->device_debug && !options->device_optimization ? "-O1" : "-O3",
-             options->fuse ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
-             options->line_info || options->device_debug ? "-gline-directives-only" : NULL);
+             options->fuse ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off");
+    if (options_want_stepping(options))
+        args_add(job->arena, command, "-O0", "-Xclang", "-disable-O0-optnone", "-gline-tables-only");
+    else
+        args_add(job->arena, command, "-O3",
+                 options->line_info || options->device_debug ? "-gline-directives-only" : NULL);
 }
 
 /* A quiet pass keeps the one warning that calls for a rewrite. */

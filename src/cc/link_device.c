@@ -179,7 +179,7 @@ static const char registration[] =
     "extern int atexit(void (*)(void));\n"
     "static const struct { unsigned magic, version; const void *fatbin, *needs; } wrapper\n"
     "    __attribute__((section(\".nvFatBinSegment\"))) = {%u, 1, fatbin, %s};\n"
-    "static void **module;\n"
+    "static void **volatile module;\n" /* Or else LLVM runs `end` as it compiles. */
     "static void unregister(void) { __cudaUnregisterFatBinary(module); }\n"
     "__attribute__((used)) static void register_part(void (*register_symbols)(void **)) {\n"
     "    if (!module) { module = __cudaRegisterFatBinary(&wrapper); atexit(unregister); }\n"

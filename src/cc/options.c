@@ -266,7 +266,7 @@ static const Flag flags[] = {
     {"generate-code", "gencode", "arch=compute_NN,code=...; may be repeated", CALL(TAKES_VALUE, generate_code)},
     {"relocatable-device-code", "rdc", "Let device code refer to other files", BOOLEAN(relocatable)},
     {"generate-line-info", "lineinfo", "Record source lines in device code", SWITCH(line_info)},
-    {"device-debug", "G", "The same, and optimise device code less", SWITCH(device_debug)},
+    {"device-debug", "G", "The same, and leave device code as written, for gdb", SWITCH(device_debug)},
     {"dopt", "dopt", "Optimise device code in spite of -G", TAKES_VALUE, set_bool, AT(device_optimization),
      .word = "off|on"},
     {"use_fast_math", "use-fast-math", "Approximate functions, division and roots; flush to zero",

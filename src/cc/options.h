@@ -74,6 +74,12 @@ typedef struct {
 /* `words` does not begin with the program's name. */
 bool options_parse(Arena *arena, const Args *words, Options *options, Error *error);
 
+/* Whether device code stays as it was written. */
+static inline bool options_want_stepping(const Options *options)
+{
+    return options->device_debug && !options->device_optimization;
+}
+
 /* By its extension, or by `language`, which is the value of -x or NULL. */
 InputKind file_kind(const char *path, const char *language);
 

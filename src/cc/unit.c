@@ -106,6 +106,7 @@ static bool compile_device(Job *job, Unit *unit, Pass *pass, const char **ptx)
     Args bind = {0};
     args_add(job->arena, &bind, job_toolkit_path(job, BIND_PATH), "device", bitcode,
              job->options->restrict_parameters ? "restrict" : NULL);
+    args_add(job->arena, &bind, options_want_stepping(job->options) ? "tidy" : NULL);
     if (!frontend_translate(job, pass, bitcode) || !job_run(job, &bind) || !clang_generate(job, pass, bitcode, output))
         return false;
     keep_dependencies(job, unit, pass);

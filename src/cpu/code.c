@@ -1,5 +1,6 @@
 #include "cpu/code.h"
 
+#include "base/debugger.h"
 #include "cpu/compiler.h"
 #include "cpu/memory.h"
 #include "cpu/watcher.h"
@@ -27,6 +28,7 @@ struct Code {
 struct CodeKernel {
     Code *_Atomic codes; /* Only grows, so it is read with no lock. */
     _Atomic unsigned count;
+    Instrument instrument;
     bool vectorize;
     pthread_mutex_t compiling;
     Error *refusal; /* The compiler's verdict on the kernel itself, which would only be repeated. */
@@ -37,13 +39,17 @@ struct CodeKernel {
 
 static const BlockShape any_shape;
 
-CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size)
+CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size, bool is_debug)
 {
     CodeKernel *kernel = calloc(1, sizeof *kernel + size + strlen(name) + 1);
     if (!kernel)
         return NULL;
     const char *setting = getenv("HEDDLE_VECTORIZE");
-    kernel->vectorize = !watcher.needs_thread_form && (!setting || strcmp(setting, "0") != 0);
+    bool stepped = is_debug && !watcher.instrument && debugger_is_attached();
+    if (stepped)
+        workers_prefer_one();
+    kernel->instrument = stepped ? INSTRUMENT_STEPPING : watcher.instrument;
+    kernel->vectorize = !stepped && !watcher.needs_thread_form && (!setting || strcmp(setting, "0") != 0);
     pthread_mutex_init(&kernel->compiling, NULL);
     kernel->size = size;
     kernel->name = memcpy(mempcpy(kernel->ptx, ptx, size), name, strlen(name) + 1);
@@ -84,7 +90,7 @@ static Code *add(CodeKernel *kernel, const BlockShape *shape, Error *error)
         return NULL;
     }
     CompileRequest request = {kernel->ptx, kernel->size, kernel->name, shape->ntid[0] ? shape : NULL,
-                              watcher.instrument};
+                              kernel->instrument};
     if (!compiler_load(&request, &code->loaded, error)) {
         if ((error->kind == ERROR_INVALID || error->kind == ERROR_UNSUPPORTED) &&
             (kernel->refusal = malloc(sizeof *error)))

@@ -7,8 +7,9 @@
 typedef struct CodeKernel CodeKernel;
 typedef struct Code Code;
 
-/* Copies the kernel's name, and the excerpt of its module that the compiler takes. NULL if memory ran out. */
-CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size);
+/* Copies the kernel's name, and the excerpt of its module that the compiler takes. NULL if memory ran out. A kernel
+ * that `is_debug`, from a build with -G, can be stepped through if a debugger is attached. */
+CodeKernel *code_kernel_new(const char *name, const char *ptx, size_t size, bool is_debug);
 
 /* Takes NULL. The kernel may be neither running nor being selected. */
 void code_kernel_free(CodeKernel *kernel);

@@ -3,6 +3,7 @@
 #include "cpu/host.h"
 #include "cpu/print.h"
 #include "cpu/station.h"
+#include "cpu/stepping.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -116,6 +117,8 @@ const Services station_services = {
     .fault = fault,
     .relax = relax,
     .nanoseconds = host_nanoseconds,
+    .resume = stepping_resume,
+    .suspend = stepping_suspend,
     .vprintf = print,
     .assert_fail = assert_fail,
     .malloc = allocate,

@@ -4,6 +4,8 @@
 #include "cpu/report.h"
 #include "cpu/strand.h"
 
+typedef struct SteppedThread SteppedThread;
+
 typedef struct {
     Block block;
     Grid *grid;
@@ -22,6 +24,7 @@ typedef struct {
     char *arrays; /* Threads, frames and local memory. */
     size_t arrays_size;
     uint64_t prepared_code; /* What the Thread records were last filled in for. */
+    SteppedThread *stepped; /* By position, once a debugger has stepped a kernel here. */
 } Station;
 
 /* The strand's station, made ready for blocks of `grid` in the form of `code`. NULL if memory ran out. */

@@ -58,7 +58,14 @@ static struct {
     pthread_mutex_t lock;
 } sleepers = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void count_workers(void) { pool.count = (unsigned)host_setting("HEDDLE_THREADS", MAX_WORKERS, host_cores()); }
+static _Atomic bool prefers_one;
+
+void workers_prefer_one(void) { prefers_one = true; }
+
+static void count_workers(void)
+{
+    pool.count = (unsigned)host_setting("HEDDLE_THREADS", MAX_WORKERS, prefers_one ? 1 : host_cores());
+}
 
 unsigned workers_count(void)
 {

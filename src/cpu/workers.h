@@ -37,6 +37,9 @@ static inline bool share_next(Share *share, uint64_t *item)
 /* HEDDLE_THREADS, or else as many as the affinity mask and the container's quota allow. Starts nothing. */
 unsigned workers_count(void);
 
+/* Makes one the default, if the workers have not been counted yet. */
+void workers_prefer_one(void);
+
 /* Never blocks and never fails; the caller may hold locks that `done` takes. */
 void workers_submit(Task *task);
 

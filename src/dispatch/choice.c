@@ -139,6 +139,8 @@ HEDDLE_API CUresult heddleGetBackend(HeddleBackend *backend)
     return result;
 }
 
+HEDDLE_API void heddleShowKernels(const void *image) { cpu_heddleShowKernels(image); }
+
 HEDDLE_API CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream)
 {
     return on_gpu ? CUDA_ERROR_NOT_SUPPORTED : cpu_heddleLaunchTask(task, stream);

@@ -313,13 +313,21 @@ CUresult function_find(CUfunction handle, Context *context, Function **function)
     return unlock(function_in(kernel, context, function));
 }
 
+CodeKernel *kernel_new_code(const PtxModule *ptx, const PtxSymbol *symbol)
+{
+    Text excerpt = {0};
+    CodeKernel *code = ptx_excerpt(ptx, symbol, &excerpt)
+                           ? code_kernel_new(symbol->name, excerpt.bytes, excerpt.size, ptx->is_debug)
+                           : NULL;
+    text_free(&excerpt);
+    return code;
+}
+
 /* Under the lock. */
 static CUresult prepare_code(Kernel *kernel)
 {
-    Text excerpt = {0};
-    if (!kernel->code && ptx_excerpt(kernel->library->ptx, kernel->symbol, &excerpt))
-        kernel->code = code_kernel_new(kernel->symbol->name, excerpt.bytes, excerpt.size);
-    text_free(&excerpt);
+    if (!kernel->code)
+        kernel->code = kernel_new_code(kernel->library->ptx, kernel->symbol);
     return require_memory(kernel->code != NULL);
 }
 

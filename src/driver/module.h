@@ -81,3 +81,6 @@ int function_attribute(const Function *function, CUfunction_attribute attribute)
 
 /* How many blocks a multiprocessor can hold. */
 int function_occupancy(const Function *function, size_t threads, size_t shared_size);
+
+/* NULL if memory ran out. */
+CodeKernel *kernel_new_code(const PtxModule *ptx, const PtxSymbol *symbol);

@@ -137,7 +137,8 @@ static bool compile(const Request *request, Error *error)
                        .uses_stack = needs.uses_stack,
                        .flushes_subnormals = needs.flushes_subnormals,
                        .shared_size = needs.shared_size};
-    if (!widen_kernel(module, &target, request->shape.ntid[0] ? &request->shape : NULL, &info, note, error) ||
+    if (!widen_kernel(module, &target, request->shape.ntid[0] ? &request->shape : NULL, request->instrument, &info,
+                      note, error) ||
         !verify(module, "widening", error))
         return false;
     if (request->excuse) {

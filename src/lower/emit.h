@@ -17,6 +17,7 @@ typedef struct Sites Sites;
 typedef struct {
     Value function;
     LLVMMetadataRef scope, inlined_at; /* For the line table. */
+    Value thread_slot;                 /* For a debugger. */
 } Output;
 
 typedef struct {

@@ -80,4 +80,6 @@ void call_import(Lowering *l, const PtxInst *call, const PtxSymbol *function);
 void debug_begin_function(Lowering *l, FunctionPlan *plan);
 void debug_begin_inlining(Lowering *l, FunctionPlan *plan); /* It lasts until `output` is restored. */
 void debug_locate(Lowering *l, const PtxLocation *location);
+/* Gives the current function a variable of type dim3, whose address a DWARF expression finds from that of the slot. */
+void debug_describe_triple(Lowering *l, const char *name, Value slot, uint64_t *expression, size_t length);
 void debug_finish(Lowering *l);

@@ -12,7 +12,8 @@ struct Sites {
 const Instrumenter *instrumenter_for(Instrument instrument)
 {
     static const Instrumenter plain;
-    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &plain};
+    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &plain,
+                                                                        [INSTRUMENT_STEPPING] = &stepping_instrumenter};
     return instrumenters[instrument];
 }
 

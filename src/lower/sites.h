@@ -11,6 +11,8 @@ typedef struct Instrumenter {
     void (*finish)(Lowering *l);
 } Instrumenter;
 
+extern const Instrumenter stepping_instrumenter;
+
 const Instrumenter *instrumenter_for(Instrument instrument);
 
 /* The index of the instruction's site, which is added when it is first asked for. Copies that inlining makes of an

@@ -316,6 +316,7 @@ static void write_header(Linker *l)
             header.target_suffix = module->target_suffix;
         }
         header.has_independent_samplers |= module->has_independent_samplers;
+        header.is_debug |= module->is_debug;
         is_first = false;
     }
     ptx_print_header(l->out, &header);

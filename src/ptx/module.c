@@ -241,7 +241,7 @@ static void start_at(Parser *p, const char *text)
 }
 
 /* An excerpt does not name the files of such headers, as no instruction is left in them. */
-static bool is_toolkit_header(const char *file)
+bool ptx_is_toolkit_header(const char *file)
 {
     static const char *const marks[] = {
         "/include/heddle/", "-linux/include/", "/include/cccl/", "/include/c++/", "/include/cooperative_groups",
@@ -257,7 +257,7 @@ static void settle_location(const PtxModule *module, PtxLocation *location)
 {
     const char *file = map_get(&module->files, number_key(location->file_number));
     location->file = file ? file : "";
-    if (location->inlined_at && is_toolkit_header(location->file))
+    if (location->inlined_at && ptx_is_toolkit_header(location->file))
         *location = *location->inlined_at;
 }
 

@@ -5,12 +5,14 @@ const char *const ptx_linkage_directives[LINKAGE_EXTERN + 1] = {
     [LINKAGE_COMMON] = ".common", [LINKAGE_EXTERN] = ".extern",
 };
 
-/* Debugging sections are not carried over, so neither is the target `debug`, which needs them. */
+/* Debugging sections are not carried over, but the target `debug` needs them to exist. */
 void ptx_print_header(Text *out, const PtxModule *module)
 {
-    text_format(out, ".version %u.%u\n.target sm_%u%.1s%s\n.address_size 64\n", module->version / 10,
+    text_format(out, ".version %u.%u\n.target sm_%u%.1s%s%s\n.address_size 64\n", module->version / 10,
                 module->version % 10, module->target, &module->target_suffix,
-                module->has_independent_samplers ? ", texmode_independent" : "");
+                module->has_independent_samplers ? ", texmode_independent" : "", module->is_debug ? ", debug" : "");
+    if (module->is_debug)
+        text_format(out, ".section .debug_abbrev {}\n.section .debug_info {}\n");
 }
 
 void ptx_print_file(Text *out, uint32_t number, const char *name)

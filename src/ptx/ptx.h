@@ -69,6 +69,8 @@ typedef struct PtxLocation {
     const struct PtxLocation *inlined_at; /* Or NULL. */
 } PtxLocation;
 
+bool ptx_is_toolkit_header(const char *file);
+
 enum { PTX_MAX_TYPES = 4, PTX_MAX_MODS = 8 };
 
 /* Operands are in the order written, with optional ones left out. Two instructions are put in one shape:

@@ -4,6 +4,8 @@
  * one of its symbols is first used, as a library, so that the driver sees to contexts, devices and resets. */
 #include "runtime/registry.h"
 
+#include "abi/driver.h"
+#include "base/debugger.h"
 #include "base/map.h"
 #include "ptx/fatbin.h"
 #include "runtime/device_runtime.h"
@@ -63,11 +65,13 @@ static void note_exit(void) { exiting = true; }
 static void reset_lock(void) { pthread_mutex_init(&registry.lock, NULL); }
 __attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, reset_lock); }
 
+static const void *image_of(const FatbinWrapper *wrapper) { return wrapper->version == 2 ? wrapper : wrapper->fatbin; }
+
 static Result load_wrapped(CUlibrary *library, const FatbinWrapper *wrapper)
 {
     if (wrapper->version == 1 && wrapper->needs && strcmp(wrapper->needs, FATBIN_DEVICE_RUNTIME) == 0)
         return device_runtime_load(library, wrapper->fatbin);
-    return cuLibraryLoadData(library, wrapper->version == 2 ? wrapper : wrapper->fatbin, NULL, NULL, 0, NULL, NULL, 0);
+    return cuLibraryLoadData(library, image_of(wrapper), NULL, NULL, 0, NULL, NULL, 0);
 }
 
 static Result load_locked(Module *module)
@@ -286,7 +290,14 @@ HEDDLE_API Module *__cudaRegisterFatBinary(const FatbinWrapper *wrapper)
     return module;
 }
 
-HEDDLE_API void __cudaRegisterFatBinaryEnd(Module *module) { (void)module; }
+/* A process that loaded NVIDIA's libcuda first has only that one. */
+#pragma weak heddleShowKernels
+
+HEDDLE_API void __cudaRegisterFatBinaryEnd(Module *module)
+{
+    if (module && heddleShowKernels && debugger_is_attached())
+        heddleShowKernels(image_of(module->wrapper));
+}
 
 #define REGISTER(function, kind)                                                               \
     HEDDLE_API void function(Module *module, void *host, const char *unused, const char *name) \

@@ -62,6 +62,18 @@ static void find_points(Unit *u, Cut *cut)
             map_put(&u->arena, &cut->point_by_wait, point->wait, point);
 }
 
+void cut_mark_suspension(Unit *u, const Point *point, Val operands[WAIT_OPERANDS])
+{
+    Val unused = LLVMGetPoison(u->i32);
+    Val record[WAIT_OPERANDS] = {unused, unused, point->kind == WAIT_ARRIVE ? ir_int(u->i32, 0) : unused};
+    for (unsigned i = 0; i < WAIT_OPERANDS && operands[i] && point->kind != WAIT_POLL; i++)
+        record[i] = ir_to_integer(u, operands[i], u->i32);
+    if (point->kind == WAIT_WARP_CALL)
+        record[2] = ir_resize(u, ir_binary_int(u, LLVMLShr, ir_to_integer(u, operands[1], u->i64), 32), u->i32);
+    ir_mark(u, MARKER_SUSPEND,
+            VALS(ir_int(u->i32, point->number), ir_int(u->i32, point->kind), record[0], record[1], record[2]));
+}
+
 const Point *cut_point_ending(const Cut *cut, const CfgBlock *block)
 {
     Val last = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(block->bb));
@@ -287,13 +299,20 @@ static void assign_slots(Unit *u, Cut *cut)
     }
 }
 
-Cut *cut_kernel(Unit *u, Val kernel, bool recompute)
+Cut *cut_find_points(Unit *u, Val kernel)
 {
     Cut *cut = NEW(&u->arena, Cut);
     cut->kernel = kernel;
-    cut->frame_size = place_allocas(u, kernel, place_words(u, kernel));
+    cut->frame_size = place_words(u, kernel);
     split_at_waits(u, kernel);
     find_points(u, cut);
+    return cut;
+}
+
+Cut *cut_kernel(Unit *u, Val kernel, bool recompute)
+{
+    Cut *cut = cut_find_points(u, kernel);
+    cut->frame_size = place_allocas(u, kernel, cut->frame_size);
     if (cut->points.count > 1) {
         recompute_values(u, cut, recompute);
         assign_slots(u, cut);

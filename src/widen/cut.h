@@ -31,6 +31,13 @@ typedef struct {
  * after a wait instead of being saved, and so keeps its shape. */
 Cut *cut_kernel(Unit *u, Val kernel, bool recompute);
 
+/* The first half of that: it finds the points, and saves nothing. */
+Cut *cut_find_points(Unit *u, Val kernel);
+
+/* Writes MARKER_SUSPEND for the point. `operands` stand for those of its wait, and the rest are NULL. */
+enum { WAIT_OPERANDS = 3 };
+void cut_mark_suspension(Unit *u, const Point *point, Val operands[WAIT_OPERANDS]);
+
 /* The point that ends the block, or that it resumes from; NULL if none. */
 const Point *cut_point_ending(const Cut *cut, const CfgBlock *block);
 const Point *cut_point_before(const Cut *cut, const CfgBlock *block);

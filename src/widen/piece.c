@@ -214,14 +214,13 @@ static void start_after(Copier *c, const Point *point)
     LLVMBuildBr(u->b, copy_of_block(c, point->resume));
 }
 
-static void suspend(Copier *c, uint32_t number, WaitKind kind, Val members, Val a, Val b)
+static void suspend(Copier *c, const Point *point)
 {
-    Unit *u = c->u;
-    Val unused = LLVMGetPoison(u->i32);
-    ir_mark(
-        u, MARKER_SUSPEND,
-        VALS(ir_int(u->i32, number), ir_int(u->i32, kind), members ? members : unused, a ? a : unused, b ? b : unused));
-    LLVMBuildRetVoid(u->b);
+    Val operands[WAIT_OPERANDS] = {0};
+    for (unsigned i = 0; point->wait && i < LLVMGetNumArgOperands(point->wait); i++)
+        operands[i] = use(c, ir_operand(point->wait, i));
+    cut_mark_suspension(c->u, point, operands);
+    LLVMBuildRetVoid(c->u->b);
 }
 
 static void stop_at(Copier *c, const Point *point)
@@ -232,15 +231,7 @@ static void stop_at(Copier *c, const Point *point)
         Val pointer = slot_pointer(c, *value, &type), current = use(c, *value);
         ir_store(u, type == LLVMTypeOf(current) ? current : ir_to_integer(u, current, type), pointer);
     }
-
-    Val record[3] = {NULL, NULL, point->kind == WAIT_ARRIVE ? ir_int(u->i32, 0) : NULL};
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(point->wait) && point->kind != WAIT_POLL; i++)
-        record[i] = ir_to_integer(u, use(c, ir_operand(point->wait, i)), u->i32);
-    if (point->kind == WAIT_WARP_CALL) {
-        Val routine = ir_to_integer(u, ir_operand(point->wait, 1), u->i64);
-        record[2] = ir_resize(u, ir_binary_int(u, LLVMLShr, routine, 32), u->i32);
-    }
-    suspend(c, point->number, point->kind, record[0], record[1], record[2]);
+    suspend(c, point);
 }
 
 static unsigned point_metadata(const Unit *u)
@@ -308,7 +299,7 @@ static void copy_block(Copier *c, const CfgBlock *block)
         if (ir_opcode(inst) == LLVMPHI)
             define(c, inst, map_get(&c->copies, inst));
         else if (ir_opcode(inst) == LLVMRet && c->marks_exit)
-            suspend(c, 0, WAIT_EXITED, NULL, NULL, NULL);
+            suspend(c, &(Point){.kind = WAIT_EXITED});
         else if (!point || inst != point->wait)
             copy_instruction(c, inst);
         else if (!copy_wait(c, point))

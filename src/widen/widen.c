@@ -1,6 +1,7 @@
 /* The pipeline. */
 #include "widen/bind.h"
 #include "widen/passes.h"
+#include "widen/stepping.h"
 #include "widen/vector.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -60,6 +61,12 @@ static void set_target_attributes(Unit *u, Val function)
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
 }
 
+static void leave_unoptimized(Unit *u, Val function)
+{
+    ir_set_attribute(u, function, "noinline", true);
+    ir_set_attribute(u, function, "optnone", true);
+}
+
 /* A thread form that only takes over after parking is compiled in haste, and without the kernel's line table, which
  * can belong to one function only. A kernel that keeps parking, or faults, gets a thread form of its own. */
 static void finish_in_haste(Unit *u, Val run_thread)
@@ -68,8 +75,7 @@ static void finish_in_haste(Unit *u, Val run_thread)
         for_each_inst (inst, block)
             LLVMInstructionSetDebugLoc(inst, NULL);
     ir_run_passes(u, "mem2reg,early-cse,adce", VALS(run_thread));
-    ir_set_attribute(u, run_thread, "noinline", true);
-    ir_set_attribute(u, run_thread, "optnone", true);
+    leave_unoptimized(u, run_thread);
 }
 
 /* LLVM 22's x86 back end can loop for ever, moving a constant term between a gather's indices and its base. */
@@ -122,18 +128,8 @@ static bool calls_out(Val kernel)
     return false;
 }
 
-bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, KernelInfo *info,
-                  char note[WIDEN_NOTE_SIZE], Error *error)
+static void make_forms(Unit *u, Val kernel, const BlockShape *shape, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
 {
-    static Unit unit;
-    Unit *u = &unit;
-    jmp_buf out_of_memory;
-    unit_init(u, module, target);
-    u->arena.on_full = &out_of_memory;
-    if (setjmp(out_of_memory))
-        return error_set(error, ERROR_MEMORY, "out of memory");
-
-    Val kernel = LLVMGetNamedFunction(module, THREAD_ENTRY);
     Layout layout = prepare(u, kernel, shape);
     Cut *cut = cut_kernel(u, kernel, shape);
     VectorForm vector = {.note = "it serves every block shape"};
@@ -153,6 +149,40 @@ bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *
         snprintf(note, WIDEN_NOTE_SIZE, "thread form: %s", vector.note);
 
     finish(u, kernel, vector.function, run_thread);
+}
+
+static void make_stepping_form(Unit *u, Val kernel, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
+{
+    prepare(u, kernel, NULL);
+    Cut *cut = cut_find_points(u, kernel);
+    stepping_form(u, cut);
+    for_each_function (function, u->module)
+        if (!LLVMIsDeclaration(function)) {
+            bind_function(u, function, NULL);
+            set_target_attributes(u, function);
+            leave_unoptimized(u, function);
+        }
+    info->frame_size = cut->frame_size;
+    info->waits = info->reads_threads = true;
+    snprintf(note, WIDEN_NOTE_SIZE, "thread form: for the debugger");
+}
+
+bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, Instrument instrument,
+                  KernelInfo *info, char note[WIDEN_NOTE_SIZE], Error *error)
+{
+    static Unit unit;
+    Unit *u = &unit;
+    jmp_buf out_of_memory;
+    unit_init(u, module, target);
+    u->arena.on_full = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_set(error, ERROR_MEMORY, "out of memory");
+
+    Val kernel = LLVMGetNamedFunction(module, THREAD_ENTRY);
+    if (instrument == INSTRUMENT_STEPPING)
+        make_stepping_form(u, kernel, info, note);
+    else
+        make_forms(u, kernel, shape, info, note);
     unit_free(u);
     return true;
 }

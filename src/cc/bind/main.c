@@ -4,6 +4,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 static bool is_kernel(Binder *binder, LLVMValueRef function)
@@ -27,6 +28,15 @@ static void restrict_parameters(Binder *binder)
         for (unsigned i = 0, count = is_kernel(binder, function) ? LLVMCountParams(function) : 0; i < count; i++)
             if (LLVMTypeOf(LLVMGetParam(function, i)) == binder->pointer)
                 LLVMAddAttributeAtIndex(function, i + 1, LLVMCreateEnumAttribute(binder->context, noalias, 0));
+}
+
+/* Puts variables in registers, and gives inline assembly the constants that it demands. No line moves. */
+static void tidy(Binder *binder)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMConsumeError(
+        LLVMRunPasses(binder->module, "always-inline,function(sroa,instsimplify),globaldce", NULL, options));
+    LLVMDisposePassBuilderOptions(options);
 }
 
 /* What a table of virtual functions holds for those that cannot be called. A device has no C++ library to define it. */
@@ -213,8 +223,8 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
         annotate_managed(binder);
         define_traps(binder);
         bind_launches(binder);
-        if (argv[3])
-            restrict_parameters(binder);
+        for (char **word = argv + 3; *word; word++)
+            (strcmp(*word, "tidy") ? restrict_parameters : tidy)(binder);
     }
     return ok && (!LLVMWriteBitcodeToFile(binder->module, argv[2]) ||
                   error_set(error, ERROR_SYSTEM, "cannot write %s", argv[2]));
