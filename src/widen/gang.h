@@ -30,6 +30,11 @@ typedef struct {
 
 enum { NEXT_PARK = -1 };
 
+/* An atomic whose updates wait in variables for the end of the phase. */
+typedef struct {
+    Val atomic, address, total;
+} Postponed;
+
 typedef struct {
     Unit *u;
     const Regions *regions;
@@ -40,6 +45,7 @@ typedef struct {
     Place place;
     Bb prologue; /* Runs once for the block. */
     Tally tally;
+    ARRAY(Postponed) postponed;
     Val position; /* That of the gang's first lane. */
     Vec mask;     /* The active lanes; NULL if all are. */
     Map wides, variables;
@@ -143,6 +149,10 @@ void emit_frame_access(Gang *g, Val access);
 void emit_suspend(Gang *g, Val marker);
 void emit_atomic(Gang *g, Val atomic);
 void emit_collective(Gang *g, Val marker);
+
+/* Before the first gang runs a region, and after the last. */
+void atomics_begin_phase(Gang *g);
+void atomics_end_phase(Gang *g);
 
 /* The address of the frames of the gang's first warp. */
 Val gang_frames(Gang *g);

@@ -36,7 +36,6 @@ static void run_gangs(Phases *p, const Region *region)
     ir_store(u, LLVMBuildNot(u->b, alive, ""), tally->gone);
     ir_store(u, LLVMConstNull(g->bits), tally->alive);
     ir_store(u, LLVMConstNull(g->bits), tally->pollers);
-    g->region = region;
     emit_region(g, region->partial ? mask_from_bits(g, alive) : NULL);
     if (p->alive)
         ir_store(u, ir_read(u, tally->alive), alive_of(p, counter.index));
@@ -55,7 +54,10 @@ static void emit_phase(Phases *p, const Region *region)
     for_each (slot, &g->regions->cut->slots)
         if (tally->slots[(*slot)->index])
             ir_store(u, ir_read(u, tally->new_slots[(*slot)->index]), tally->slots[(*slot)->index]);
+    g->region = region;
+    atomics_begin_phase(g);
     run_gangs(p, region);
+    atomics_end_phase(g);
 
     Val choice = LLVMBuildSwitch(u->b, ir_read(u, tally->next), p->finished, 2);
     if (p->parked)

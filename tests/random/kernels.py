@@ -372,6 +372,15 @@ class Generator:
         again = f"}} if (--{fuel} && {self.condition(at, spread)}) goto {first}; }}"
         return Statement([enter, f"{first}: {{", self.body(inner, 2), f"}} {second}: {{", self.body(inner, 2), again])
 
+    def unset_variable(self, at: Place) -> Statement:
+        """Only the threads that set it read it."""
+        name, has = self.fresh("u"), self.fresh("has")
+        value, test = self.value(at, self.any_spread()), self.condition(at, self.any_spread())
+        again = self.pick(["", f"ROLLED for (u32 n = (u32){self.value(at, self.any_spread(), 1)} % 3; n--;) "])
+        start = f"{{ {self.pick(INTEGERS)} {name}; bool {has} = false; {again}if {test} {name} = {value}, {has} = true;"
+        wait = "barrier();" if "barriers" in self.features else ""
+        return Statement([start, self.body(at, 1), f"{wait} if ({has}) {self.sink()} ^= {name}; }}"])
+
     def statement(self, at: Place) -> Statement:
         self.budget -= 1
         if self.budget <= 0 or at.depth >= 4 or self.chance(0.55):
@@ -416,6 +425,8 @@ class Generator:
         body = []
         while self.budget > 0:
             body.append(self.statement(Place()))
+        if self.chance(0.3):
+            body.append(self.unset_variable(Place()))
         if "local" in self.features:
             body.append(Statement([f"for (u32 i = 0; i < {self.local_length}; i++) v0 = (u64)v0 * 3 + local[i];"]))
         if {"barriers", "atomics"} <= self.features:
