@@ -188,6 +188,7 @@ nvmlReturn_t nvmlShutdown(void);
 const char *nvmlErrorString(nvmlReturn_t result);
 nvmlReturn_t nvmlSystemGetDriverVersion(char *version, unsigned length);
 nvmlReturn_t nvmlSystemGetNVMLVersion(char *version, unsigned length);
+nvmlReturn_t nvmlSystemGetProcessName(unsigned process, char *name, unsigned length);
 nvmlReturn_t nvmlSystemGetCudaDriverVersion(int *cuda_driver_version);
 nvmlReturn_t nvmlSystemGetCudaDriverVersion_v2(int *cuda_driver_version);
 

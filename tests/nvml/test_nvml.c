@@ -2,8 +2,10 @@
 #include "unit.h"
 
 #include <cuda.h>
+#include <errno.h>
 #include <nvml.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CHECK(call) assert_int_equal(call, 0)
 
@@ -33,8 +35,10 @@ static void a_device_is_found_in_every_way(void **state)
     assert_ptr_equal(again, device);
     CHECK(nvmlDeviceGetPciInfo(device, &pci) || nvmlDeviceGetHandleByPciBusId(pci.busId, &again));
     assert_ptr_equal(again, device);
-    CHECK(nvmlDeviceGetHandleByUUID(text + strlen("GPU-"), &again));
+    CHECK(nvmlDeviceGetUUID(device, text, sizeof text) || nvmlDeviceGetHandleByUUID(text + strlen("GPU-"), &again));
     assert_int_equal(nvmlDeviceGetHandleByUUID("GPU-0", &again), NVML_ERROR_NOT_FOUND);
+    CHECK(nvmlSystemGetProcessName((unsigned)getpid(), text, sizeof text));
+    assert_int_equal(strncmp(text, program_invocation_name, sizeof text - 1), 0);
     CHECK(nvmlShutdown());
 }
 

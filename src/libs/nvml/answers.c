@@ -1,7 +1,7 @@
 /* What NVML says of the CPU device: what the driver API knows. There are no sensors. */
 #include "libs/nvml/answers.h"
 
-#include "base/base.h"
+#include "base/file.h"
 
 #include <cuda.h>
 #include <nvml.h>
@@ -213,6 +213,19 @@ static nvmlReturn_t get_memory_v2(nvmlDevice_t device, nvmlMemory_v2_t *memory)
     return NVML_SUCCESS;
 }
 
+/* NVML cuts this text short, and no other. */
+static nvmlReturn_t process_name(unsigned process, char *buffer, unsigned size)
+{
+    TRY(require(buffer && size));
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%u/cmdline", process);
+    Text words = {0};
+    bool is_found = file_read(path, &words, NULL);
+    snprintf(buffer, size, "%s", text_string(&words));
+    text_free(&words);
+    return is_found ? NVML_SUCCESS : NVML_ERROR_NOT_FOUND;
+}
+
 #define ANSWER(name, function) {"nvml" #name, (void *)(function)}
 #define ANSWER_BOTH(name, function) ANSWER(name, function), ANSWER(name##_v2, function)
 const NvmlAnswer nvml_answers[] = {
@@ -222,6 +235,7 @@ const NvmlAnswer nvml_answers[] = {
     ANSWER(ErrorString, error_text),
     ANSWER(SystemGetDriverVersion, driver_version),
     ANSWER(SystemGetNVMLVersion, nvml_version),
+    ANSWER(SystemGetProcessName, process_name),
     ANSWER_BOTH(SystemGetCudaDriverVersion, cuda_version),
     ANSWER_BOTH(DeviceGetCount, count_devices),
     ANSWER_BOTH(DeviceGetHandleByIndex, by_index),
