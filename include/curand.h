@@ -83,7 +83,18 @@ typedef unsigned int curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandGenerator_st *curandGenerator_t;
 
-/* Lives in device memory. The layout is the one that kernels built with NVIDIA's header read. */
+/* These live in device memory. Their layouts are the ones that kernels built with NVIDIA's header read. */
+struct curandHistogramM2_st {
+    double *V, *host_V;
+    unsigned int *K, *host_K;
+    unsigned int host_gen;
+};
+
+struct curandDistributionM2Shift_st {
+    struct curandHistogramM2_st *histogram, *host_histogram;
+    unsigned int shift, length, host_gen;
+};
+
 typedef struct curandDiscreteDistribution_st {
     struct curandDiscreteDistribution_st *self_host_ptr;
     struct curandDistributionM2Shift_st *M2, *host_M2;

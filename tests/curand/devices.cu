@@ -1,5 +1,5 @@
-// Every kind of generator gives the same numbers on the device as on the host, and the distributions whose streams are
-// our own have the right shape.
+// Every kind of generator gives the same numbers on the device as on the host, which are those recorded from
+// NVIDIA's library, and Poisson values have the right distribution.
 // flags: -lcurand
 #include <curand_kernel.h>
 
@@ -39,22 +39,47 @@ static void agree(curandRngType_t type)
     curandDestroyGenerator(host);
 }
 
-/* Scrambling keeps what makes a sequence even: 2^k points fall one into each of 2^k intervals. */
-static void scrambled_points_are_even(curandRngType_t type)
+/* More words than MT19937's first state gives, in calls that end inside a round of either twister. */
+static void bits_are_as_recorded(curandRngType_t type, uint64_t recorded)
 {
-    enum { POINTS = 1024, DIMENSIONS = 50 };
-    std::vector<double> x(POINTS * DIMENSIONS);
     curandGenerator_t g;
-    curandCreateGeneratorHost(&g, type);
-    curandSetQuasiRandomGeneratorDimensions(g, DIMENSIONS);
-    curandGenerateUniformDouble(g, x.data(), x.size());
+    curandCreateGenerator(&g, type);
+    curandSetPseudoRandomGeneratorSeed(g, 1234);
+    uint64_t sum = 0, weight = 1;
+    for (size_t count : {3, 70001, 5129999})
+        for (unsigned word : from_device<unsigned>(count, [&](unsigned *p) { curandGenerate(g, p, count); }))
+            sum += word * weight, weight += 2;
+    EXPECT(sum == recorded, type);
     curandDestroyGenerator(g);
-    for (auto row = x.begin(); row != x.end(); row += POINTS) {
-        EXPECT(row[0] > 1e-9, type);
-        std::sort(row, row + POINTS);
-        for (int i = 0; i < POINTS; i++)
-            EXPECT(ceil(row[i] * POINTS) == i + 1, type);
-    }
+}
+
+/* Each captured call has a histogram for its own mean, whatever calls come between the launches. */
+static void graph_keeps_its_means()
+{
+    curandGenerator_t g;
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    curandCreateGenerator(&g, CURAND_RNG_PSEUDO_XORWOW);
+    curandSetPseudoRandomGeneratorSeed(g, 1234);
+    cudaStreamCreate(&stream);
+    curandSetStream(g, stream);
+    curandGenerateSeeds(g);
+    std::vector<unsigned> k = from_device<unsigned>(12, [&](unsigned *p) {
+        cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+        EXPECT(curandGeneratePoisson(g, p, 6, 10) == CURAND_STATUS_SUCCESS, 10);
+        EXPECT(curandGeneratePoisson(g, p + 6, 6, 1999) == CURAND_STATUS_SUCCESS, 1999);
+        cudaStreamEndCapture(stream, &graph);
+        cudaGraphInstantiate(&executable, graph);
+        curandGeneratePoisson(g, p, 1, 500);
+        cudaGraphLaunch(executable, stream);
+    });
+    EXPECT(std::equal(k.begin(), k.begin() + 6, std::begin({14u, 7u, 10u, 12u, 6u, 7u})), k[0]);
+    EXPECT(*std::min_element(k.begin() + 6, k.end()) > 1700, k[6]);
+    cudaGraphExecDestroy(executable);
+    cudaGraphDestroy(graph);
+    curandDestroyGenerator(g);
+    cudaStreamDestroy(stream);
 }
 
 /* The greatest distance between the sample's distribution function and Poisson's. */
@@ -100,11 +125,13 @@ static void poisson_is_right(double lambda)
 int main()
 {
     for (curandRngType_t type : {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10,
-                                 CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_PSEUDO_MT19937, CURAND_RNG_QUASI_SOBOL32,
-                                 CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL64})
+                                 CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_QUASI_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32,
+                                 CURAND_RNG_QUASI_SCRAMBLED_SOBOL64})
         agree(type);
-    scrambled_points_are_even(CURAND_RNG_QUASI_SCRAMBLED_SOBOL32);
-    scrambled_points_are_even(CURAND_RNG_QUASI_SCRAMBLED_SOBOL64);
+    bits_are_as_recorded(CURAND_RNG_PSEUDO_MT19937, 0x00b5307cd3674402);
+    bits_are_as_recorded(CURAND_RNG_PSEUDO_MTGP32, 0x8a02e1508d0f8e19);
+    bits_are_as_recorded(CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, 0xdf96e50731494753);
+    graph_keeps_its_means();
     for (double lambda : {0.01, 3.5, 63.9, 64.0, 900.0, 1e5, 5e5})
         poisson_is_right(lambda);
     return failures != 0;

@@ -91,6 +91,29 @@ __HEDDLE_CURAND unsigned poisson_quantile(double u, double lambda)
     return k;
 }
 
+__HEDDLE_CURAND unsigned poisson_of_normal(double normal, double lambda)
+{
+    return (unsigned)fmin(fmax(sqrt(lambda) * normal + lambda + 0.5, 0.0), 4294967295.0);
+}
+
+/* Knuth's way, which takes a uniform value for each event. */
+template <class State> __HEDDLE_CURAND unsigned count_events(State *state, float lambda)
+{
+    unsigned k = 0;
+    for (float product = expf(lambda); (product *= curand_uniform(state)) > 1;)
+        k++;
+    return k;
+}
+
+/* Looks a word up in a square histogram (Marsaglia, Tsang and Wang, 2004). */
+template <class Word>
+__HEDDLE_CURAND unsigned histogram_column(Word word, const double *limits, const unsigned *aliases, unsigned length)
+{
+    double u = _curand_uniform_double(word);
+    unsigned j = (unsigned)fmin(u * length, length - 1.0);
+    return u < limits[j] ? j : aliases[j];
+}
+
 template <class Real> __HEDDLE_CURAND Real log_normal(Real normal, Real mean, Real stddev)
 {
     return exp(mean + stddev * normal);
@@ -202,6 +225,18 @@ template <class State> __HEDDLE_CURAND unsigned int curand_poisson(State *state,
     return __heddle_curand::poisson_quantile(_curand_uniform_double(curand(state)), lambda);
 }
 
+#define __HEDDLE_PSEUDO_POISSON(State)                                                            \
+    __HEDDLE_CURAND unsigned int curand_poisson(State *state, double lambda)                      \
+    {                                                                                             \
+        using namespace __heddle_curand;                                                          \
+        return lambda < 64     ? count_events(state, (float)lambda)                               \
+               : lambda > 4000 ? poisson_of_normal(curand_normal_double(state), lambda)           \
+                               : poisson_quantile(_curand_uniform_double(curand(state)), lambda); \
+    }
+__HEDDLE_PSEUDO_POISSON(curandStateXORWOW_t)
+__HEDDLE_PSEUDO_POISSON(curandStateMRG32k3a_t)
+__HEDDLE_PSEUDO_POISSON(curandStatePhilox4_32_10_t)
+
 __HEDDLE_CURAND uint4 curand_poisson4(curandStatePhilox4_32_10_t *state, double lambda)
 {
     uint4 k = {curand_poisson(state, lambda), curand_poisson(state, lambda), curand_poisson(state, lambda),
@@ -212,12 +247,18 @@ __HEDDLE_CURAND uint4 curand_poisson4(curandStatePhilox4_32_10_t *state, double 
 template <class State>
 __HEDDLE_CURAND unsigned int curand_discrete(State *state, curandDiscreteDistribution_t distribution)
 {
-    return curand_poisson(state, distribution->mean);
+    if (distribution->method != CURAND_M2)
+        return __heddle_curand::poisson_of_normal(curand_normal_double(state), distribution->mean);
+    const curandDistributionM2Shift_st *range = distribution->M2;
+    return range->shift +
+           __heddle_curand::histogram_column(curand(state), range->histogram->V, range->histogram->K, range->length);
 }
 
 __HEDDLE_CURAND uint4 curand_discrete4(curandStatePhilox4_32_10_t *state, curandDiscreteDistribution_t distribution)
 {
-    return curand_poisson4(state, distribution->mean);
+    uint4 k = {curand_discrete(state, distribution), curand_discrete(state, distribution),
+               curand_discrete(state, distribution), curand_discrete(state, distribution)};
+    return k;
 }
 
 #endif

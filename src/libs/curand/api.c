@@ -8,17 +8,12 @@
 #define API HEDDLE_API curandStatus_t
 
 static const Kind kinds[] = {
-    {CURAND_RNG_PSEUDO_DEFAULT, ENGINE_xorwow, false, NULL},
-    {CURAND_RNG_PSEUDO_XORWOW, ENGINE_xorwow, false, NULL},
-    {CURAND_RNG_PSEUDO_MRG32K3A, ENGINE_mrg32k3a, false, NULL},
-    {CURAND_RNG_PSEUDO_PHILOX4_32_10, ENGINE_philox, false, NULL},
-    {CURAND_RNG_PSEUDO_MTGP32, ENGINE_philox, false, "MTGP32"},
-    {CURAND_RNG_PSEUDO_MT19937, ENGINE_philox, false, "MT19937"},
-    {CURAND_RNG_QUASI_DEFAULT, ENGINE_sobol32, false, NULL},
-    {CURAND_RNG_QUASI_SOBOL32, ENGINE_sobol32, false, NULL},
-    {CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, ENGINE_sobol32, true, NULL},
-    {CURAND_RNG_QUASI_SOBOL64, ENGINE_sobol64, false, NULL},
-    {CURAND_RNG_QUASI_SCRAMBLED_SOBOL64, ENGINE_sobol64, true, NULL},
+    {CURAND_RNG_PSEUDO_DEFAULT, ENGINE_xorwow, false},          {CURAND_RNG_PSEUDO_XORWOW, ENGINE_xorwow, false},
+    {CURAND_RNG_PSEUDO_MRG32K3A, ENGINE_mrg32k3a, false},       {CURAND_RNG_PSEUDO_PHILOX4_32_10, ENGINE_philox, false},
+    {CURAND_RNG_PSEUDO_MTGP32, ENGINE_mtgp32, false},           {CURAND_RNG_PSEUDO_MT19937, ENGINE_mt19937, false},
+    {CURAND_RNG_QUASI_DEFAULT, ENGINE_sobol32, false},          {CURAND_RNG_QUASI_SOBOL32, ENGINE_sobol32, false},
+    {CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, ENGINE_sobol32, true}, {CURAND_RNG_QUASI_SOBOL64, ENGINE_sobol64, false},
+    {CURAND_RNG_QUASI_SCRAMBLED_SOBOL64, ENGINE_sobol64, true},
 };
 
 static curandStatus_t give(int *place, int value)
@@ -51,9 +46,6 @@ static curandStatus_t create(Generator **generator, curandRngType_t type, bool o
     Generator *g = malloc(sizeof *g);
     if (!g)
         return CURAND_STATUS_ALLOCATION_FAILED;
-    if (kind->stands_for)
-        DIAG_SAY_ONCE("cuRAND's %s is served by Philox: the distributions are right, but the numbers are not NVIDIA's",
-                      kind->stands_for);
     *g = (Generator){.kind = kind, .context = context, .ordering = CURAND_ORDERING_PSEUDO_DEFAULT, .dimensions = 1};
     *generator = g;
     return CURAND_STATUS_SUCCESS;
@@ -98,7 +90,7 @@ API curandSetGeneratorOffset(Generator *g, unsigned long long offset)
 {
     if (!g)
         return CURAND_STATUS_NOT_INITIALIZED;
-    if (g->kind->stands_for)
+    if (is_twister(g))
         return CURAND_STATUS_TYPE_ERROR;
     g->offset = offset;
     return restart(g);
@@ -153,7 +145,7 @@ static curandStatus_t generate(Generator *g, Task task, void *output, size_t cou
 
 static curandStatus_t generate_bits(Generator *g, void *output, size_t count, bool wide)
 {
-    if (g && wide != (g->kind->engine == ENGINE_sobol64))
+    if (g && count && wide != (g->kind->engine == ENGINE_sobol64))
         return CURAND_STATUS_TYPE_ERROR;
     return generate(g, TASK_bits, output, count, 0, 0);
 }

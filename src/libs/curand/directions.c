@@ -2,6 +2,7 @@
  * two-dimensional projections" (2008), from their file new-joe-kuo-6.21201; joe_kuo.LICENSE has its terms. */
 #include "libs/curand/directions.h"
 #include "libs/common/library.h"
+#include "libs/curand/fill.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -31,23 +32,28 @@ static void read_dimension(size_t *at, uint64_t v[64])
     }
 }
 
-/* SplitMix64. Stored results depend on this stream, so it must never change. */
-static uint64_t next_random(uint64_t *state)
+/* The scrambles come from the default generator, from its second word on: the rows of each dimension's matrix, and then
+ * the constants. The result is from malloc, or NULL. */
+static uint64_t *draw_scrambles(void)
 {
-    uint64_t x = *state += 0x9e3779b97f4a7c15;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
-    return x ^ x >> 31;
+    size_t count = (size_t)SOBOL_DIMENSIONS * (64 + 1);
+    Fill fill = {.count = 2 * count, .position = 1, .lanes = XORWOW_LANES, .threads = XORWOW_LANES};
+    fill.output = malloc(count * sizeof(uint64_t) + (size_t)XORWOW_LANES * STATE_SIZE);
+    if (fill.output) {
+        fill.memory = (uint64_t *)fill.output + count;
+        fill_on_host(ENGINE_xorwow, TASK_start, &fill);
+        fill_on_host(ENGINE_xorwow, TASK_bits, &fill);
+    }
+    return fill.output;
 }
 
-/* Matousek's linear scramble (1998): each digit changes a random choice of the less significant ones. */
-static void scramble(uint64_t v[64], uint64_t *random)
+/* Matousek's linear scramble (1998): each digit has a random choice of the more significant ones added to it. Those
+ * past the first `bits` are not needed. */
+static void scramble(uint64_t v[64], const uint64_t rows[64], unsigned bits)
 {
-    for (unsigned digit = 1; digit < 64; digit++) {
-        uint64_t changed = next_random(random) & low_bits(digit);
-        for (unsigned i = 0; i < 64; i++)
-            v[i] ^= changed & -(v[i] >> digit & 1);
-    }
+    for (unsigned digit = 64 - bits; digit < 63; digit++)
+        for (unsigned i = 0; i < bits; i++)
+            v[i] ^= (uint64_t)__builtin_parityll((v[i] & rows[63 - digit]) >> (digit + 1)) << digit;
 }
 
 static void store(void *words, size_t i, unsigned bits, uint64_t value)
@@ -58,25 +64,33 @@ static void store(void *words, size_t i, unsigned bits, uint64_t value)
         ((uint32_t *)words)[i] = (uint32_t)(value >> 32);
 }
 
-static void build(Directions *table, unsigned bits, bool scrambled)
+static void fill_table(Directions *table, unsigned bits, const uint64_t *scrambles)
 {
-    size_t row = (size_t)SOBOL_DIMENSIONS * bits / 8, at = 0;
-    table->vectors = malloc(row * (bits + 1));
-    if (!table->vectors)
-        return;
-    table->constants = (char *)table->vectors + row * bits;
-    uint64_t random = 0, v[64];
+    size_t at = 0;
     for (size_t dimension = 0; dimension < SOBOL_DIMENSIONS; dimension++) {
+        uint64_t v[64];
         for (unsigned i = 0; i < 64; i++)
             v[i] = UINT64_C(1) << (63 - i);
         if (dimension > 0)
             read_dimension(&at, v);
-        if (scrambled)
-            scramble(v, &random);
+        if (scrambles)
+            scramble(v, scrambles + 64 * dimension, bits);
         for (unsigned i = 0; i < bits; i++)
             store(table->vectors, dimension * bits + i, bits, v[i]);
-        store(table->constants, dimension, bits, scrambled ? next_random(&random) : 0);
+        store(table->constants, dimension, bits, scrambles ? scrambles[(size_t)64 * SOBOL_DIMENSIONS + dimension] : 0);
     }
+}
+
+static void build(Directions *table, unsigned bits, bool scrambled)
+{
+    size_t row = (size_t)SOBOL_DIMENSIONS * bits / 8;
+    uint64_t *scrambles = scrambled ? draw_scrambles() : NULL;
+    table->vectors = scrambled && !scrambles ? NULL : malloc(row * (bits + 1));
+    if (table->vectors) {
+        table->constants = (char *)table->vectors + row * bits;
+        fill_table(table, bits, scrambles);
+    }
+    free(scrambles);
 }
 
 const Directions *directions_get(unsigned bits, bool scrambled)

@@ -1,5 +1,6 @@
 /* What one thread does for each engine and task. The order of the output is cuRAND's: XORWOW and MRG32k3a deal values
- * round their lanes, Philox deals four at a time round its subsequences, and Sobol groups by dimension. */
+ * round their lanes, Philox deals four at a time round its subsequences, MTGP32 256 at a time and MT19937 eight,
+ * and Sobol groups by dimension. */
 #include "libs/curand/fill.h"
 
 #include <curand_kernel.h>
@@ -28,6 +29,59 @@ template <Task task, class Real> WORKER Real shaped(Real normal, const Fill &f)
     return Real(f.mean) + Real(f.stddev) * normal;
 }
 
+WORKER double *limits_of(Histogram *h) { return reinterpret_cast<double *>(h + 1); }
+WORKER unsigned *aliases_of(Histogram *h) { return reinterpret_cast<unsigned *>(limits_of(h) + h->range.length); }
+
+/* Passes over the columns until none is short, topping each short one up from the last that is tall. */
+WORKER void level(double *height, unsigned *alias, unsigned length)
+{
+    double mean = 1.0 / length;
+    unsigned tall = length - 1;
+    for (unsigned j = 0, idle = 0; idle < length; j = (j + 1) % length, idle++) {
+        if (height[j] >= mean || alias[j] != j)
+            continue;
+        while (height[tall] <= mean)
+            if (tall-- == 0)
+                return;
+        alias[j] = tall;
+        height[tall] -= mean - height[j];
+        idle = 0;
+    }
+}
+
+/* Leaves a histogram that is right already. */
+WORKER void tabulate(Histogram *h, PoissonRange range)
+{
+    if (h->range.lambda == range.lambda)
+        return;
+    h->range = range;
+    double *limits = limits_of(h);
+    unsigned *aliases = aliases_of(h);
+    for (unsigned j = 0; j < range.length; j++) {
+        limits[j] = exp(POISSON_LOG_PROBABILITY(range.first + j, range.lambda));
+        aliases[j] = j;
+    }
+    level(limits, aliases, range.length);
+    for (unsigned j = 0; j < range.length; j++)
+        limits[j] += double(j) / range.length;
+}
+
+template <class State> WORKER unsigned tabled_poisson(State *state, Histogram *h)
+{
+    return h->range.first +
+           __heddle_curand::histogram_column(curand(state), limits_of(h), aliases_of(h), h->range.length);
+}
+
+template <class State> WORKER unsigned poisson(State *state, const Fill &f)
+{
+    return __heddle_curand::poisson_of_normal(curand_normal(state), f.mean);
+}
+template <class Word> WORKER unsigned poisson(Drawn<Word> *drawn, const Fill &f)
+{
+    return f.inverts ? __heddle_curand::poisson_quantile(curand_uniform_double(drawn), f.mean)
+                     : __heddle_curand::poisson_of_normal(curand_normal_double(drawn), f.mean);
+}
+
 template <Task task, class State> WORKER auto draw(State *state, const Fill &f)
 {
     if constexpr (is_normal<task> && is_double<task>)
@@ -38,8 +92,10 @@ template <Task task, class State> WORKER auto draw(State *state, const Fill &f)
         return curand_uniform_double(state);
     else if constexpr (task == TASK_uniform)
         return curand_uniform(state);
+    else if constexpr (task == TASK_tabled_poisson)
+        return tabled_poisson(state, f.histogram);
     else if constexpr (task == TASK_poisson)
-        return curand_poisson(state, f.mean);
+        return poisson(state, f);
     else
         return curand(state);
 }
@@ -109,6 +165,87 @@ template <Task task> WORKER void philox(const Fill &f, unsigned thread)
     }
 }
 
+template <Task task> WORKER void put_drawn(const Fill &f, uint64_t i, unsigned word)
+{
+    Drawn<unsigned> drawn = {word};
+    put(f, i, draw<task>(&drawn, f));
+}
+
+/* Adds a word to the ring, and gives it tempered. */
+WORKER unsigned mtgp32_step(Mtgp32 &s, unsigned n)
+{
+    auto word = [&](unsigned i) -> uint32_t & { return s.ring[(n + i) % MTGP32_RING]; };
+    unsigned x = (word(0) & 0xfff80000) ^ word(1), y = x ^ x << s.left_shift ^ word(s.middle) >> s.right_shift;
+    unsigned next = y ^ s.recursion[y % 16], t = word(s.middle - 1);
+    word(MTGP32_WORDS) = next;
+    t ^= t >> 16;
+    return next ^ s.tempering[(t ^ t >> 8) % 16];
+}
+
+/* On a device, a block shares a sequence. On the host, the first of its threads does the work of all. */
+#ifdef __CUDA_ARCH__
+constexpr unsigned mtgp32_team = MTGP32_ROUND;
+WORKER void meet() { __syncthreads(); }
+#else
+constexpr unsigned mtgp32_team = 1;
+WORKER void meet() {}
+#endif
+
+template <Task task> WORKER void mtgp32(const Fill &f, unsigned thread)
+{
+    unsigned sequence = thread / MTGP32_ROUND, member = thread % MTGP32_ROUND;
+    if (task == TASK_start || member >= mtgp32_team)
+        return;
+    Mtgp32 &state = static_cast<Mtgp32 *>(f.memory)[sequence];
+    uint64_t start = state.position;
+    for (uint64_t round = start / f.lanes; round * f.lanes < start + f.count; round++) {
+        for (unsigned t = member; t < MTGP32_ROUND; t += mtgp32_team)
+            if (uint64_t i = round * f.lanes + sequence * MTGP32_ROUND + t - start; i < f.count)
+                put_drawn<task>(f, i, mtgp32_step(state, unsigned(round) * MTGP32_ROUND + t));
+        meet();
+    }
+    if (member == 0)
+        state.position = start + f.count;
+}
+
+/* A state gives 78 rows of eight outputs. The first row has the words that part the runs of 56 which the others take,
+ * seven rows to a run. */
+WORKER unsigned mt19937_word(unsigned row, unsigned column)
+{
+    constexpr uint64_t runs_before = 0x0a09070605030200; /* A byte for each word of the first row. */
+    if (row == 0)
+        return 56 * (runs_before >> 8 * column & 0xff) + column;
+    unsigned run = (row - 1) / 7, parting_words = 0x87665433211 >> 4 * run & 0xf;
+    return 56 * run + parting_words + 7 * column + (row - 1) % 7;
+}
+
+WORKER unsigned mt19937_temper(unsigned y)
+{
+    y ^= y >> 11;
+    y ^= y << 7 & 0x9d2c5680;
+    y ^= y << 15 & 0xefc60000;
+    return y ^ y >> 18;
+}
+
+template <Task task> WORKER void mt19937(const Fill &f, unsigned thread)
+{
+    constexpr unsigned row_length = 8 * MT19937_LANES, rows = MT19937_WORDS / 8;
+    if (task == TASK_start)
+        return;
+    Mt19937 &group = static_cast<Mt19937 *>(f.memory)[thread / MT19937_GROUP];
+    auto word = [&](unsigned i) -> uint32_t & { return group.words[i % MT19937_WORDS][thread % MT19937_GROUP]; };
+    uint64_t start = group.positions[thread % MT19937_GROUP], end = start + f.count;
+    for (uint64_t row = start / row_length; row * row_length < end; row++) {
+        for (unsigned column = 0; column < 8; column++)
+            if (uint64_t i = row * row_length + 8 * thread + column - start; i < f.count)
+                put_drawn<task>(f, i, mt19937_temper(word(mt19937_word(row % rows, column))));
+        if (row % rows == rows - 1 && (row + 1) * row_length <= end)
+            for (unsigned i = 0; i < MT19937_WORDS; i++)
+                word(i) = MT19937_NEXT(word(i), word(i + 1), word(i + MT19937_MIDDLE));
+    }
+    group.positions[thread % MT19937_GROUP] = end;
+}
+
 /* Points that are 2^k apart differ by two direction vectors (Bradley and others, "Parallelization techniques for
  * random number generators", 2011). */
 template <Task task, class Word> WORKER void sobol(const Fill &f, unsigned thread)
@@ -137,6 +274,8 @@ template <Task task> WORKER void sobol64(const Fill &f, unsigned thread) { sobol
     }
 #define KERNELS(engine) TASKS(KERNEL, engine)
 ENGINES(KERNELS)
+
+extern "C" __global__ void curand_tabulate(Fill fill) { tabulate(fill.histogram, fill.range); }
 #else
 #define ENTRY(engine, task) engine<TASK_##task>,
 #define ROW(engine) {TASKS(ENTRY, engine)},
@@ -147,4 +286,6 @@ void fill_on_host(Engine engine, Task task, const Fill *fill)
     for (unsigned thread = 0; thread < fill->threads; thread++)
         workers[engine][task](*fill, thread);
 }
+
+void tabulate_on_host(Histogram *histogram, PoissonRange range) { tabulate(histogram, range); }
 #endif

@@ -9,8 +9,13 @@ typedef struct {
     curandRngType_t type;
     Engine engine;
     bool scrambled;
-    const char *stands_for; /* The generator that Heddle lacks and this engine replaces, or NULL. */
 } Kind;
+
+/* Of the device, or for a host generator of the host. */
+typedef struct {
+    void *start;
+    size_t size;
+} Memory;
 
 typedef struct curandGenerator_st {
     const Kind *kind;
@@ -22,17 +27,21 @@ typedef struct curandGenerator_st {
 
     bool started; /* Cleared by a change of the settings; until it is set, the fields below are stale. */
     uint64_t position;
-    void *memory; /* As in Fill. */
-    size_t memory_size;
+    Memory memory, histogram; /* As in Fill. */
 } Generator;
 
 static inline bool is_quasi(const Generator *g) { return g->kind->engine >= ENGINE_sobol32; }
+static inline bool is_twister(const Generator *g)
+{
+    return g->kind->engine == ENGINE_mtgp32 || g->kind->engine == ENGINE_mt19937;
+}
 static inline bool comes_in_pairs(const Generator *g, Task task)
 {
     return g->kind->engine <= ENGINE_mrg32k3a && task >= TASK_normal;
 }
 
-/* Starts the generator if need be, and writes `count` values, which the caller has checked to suit the task. */
+/* Starts the generator if need be, and writes `count` values, which the caller has checked to suit the task. For
+ * Poisson values the task is TASK_poisson, whichever way they are made. */
 curandStatus_t generator_fill(Generator *g, Task task, void *output, size_t count, double mean, double stddev);
 
 void generator_free(Generator *g);

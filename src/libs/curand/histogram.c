@@ -1,84 +1,63 @@
-/* Kernels built with our header read only the mean. Those built with NVIDIA's read a square histogram (Marsaglia,
- * Tsang and Wang, "Fast generation of discrete random variables", 2004): for a uniform u and j = floor(u length), the
- * value is shift + (u < V[j] ? j : K[j]). */
 #include "libs/curand/histogram.h"
 #include "libs/common/library.h"
+#include "libs/curand/fill.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Past this, the normal distribution serves. */
 static const double LARGEST_TABLED = 400000;
+/* Of 2^-1075, below which exp gives 0. */
+static const double LOG_OF_UNDERFLOW = -745.1332191019412;
 
-typedef struct {
-    double *v, *host_v;
-    unsigned *k, *host_k;
-    unsigned on_host;
-} Columns;
+/* Bisects for the last value, on the way from the mode to `outside`, whose probability does not underflow. */
+static uint32_t range_end(double lambda, int64_t outside)
+{
+    int64_t inside = (int64_t)lambda;
+    while (llabs(outside - inside) > 1) {
+        int64_t middle = (inside + outside) / 2;
+        *(POISSON_LOG_PROBABILITY((double)middle, lambda) > LOG_OF_UNDERFLOW ? &inside : &outside) = middle;
+    }
+    return (uint32_t)inside;
+}
 
-struct curandDistributionM2Shift_st {
-    Columns *columns, *host_columns;
-    unsigned shift, length, on_host;
-};
+PoissonRange poisson_range(double lambda)
+{
+    uint32_t first = range_end(lambda, -1);
+    return (PoissonRange){lambda, first, range_end(lambda, UINT32_MAX) - first + 1};
+}
 
 typedef struct {
     struct curandDiscreteDistribution_st distribution;
     struct curandDistributionM2Shift_st range;
-    Columns columns;
-    double v[]; /* Then K. */
-} Histogram;
-
-/* Levels the columns, whose mean height is 1: each short one is topped up from a tall one, its alias. */
-static void level(double *height, unsigned *alias, unsigned length)
-{
-    for (unsigned j = 0; j < length; j++)
-        alias[j] = j;
-    unsigned tall = 0;
-    for (unsigned j = 0; j < length; j++)
-        /* A donor that falls short is topped up at once if the scan has passed it. */
-        for (unsigned low = j; low <= j && height[low] < 1 && alias[low] == low; low = tall) {
-            while (tall < length && height[tall] < 1)
-                tall++;
-            if (tall == length)
-                return;
-            alias[low] = tall;
-            height[tall] -= 1 - height[low];
-        }
-}
-
-static void tabulate(Histogram *h, double lambda)
-{
-    unsigned length = h->range.length;
-    for (unsigned j = 0; j < length; j++) {
-        double k = h->range.shift + j;
-        h->v[j] = length * exp(k * log(lambda) - lambda - lgamma_r(k + 1, &(int){0}));
-    }
-    level(h->v, (unsigned *)(h->v + length), length);
-    for (unsigned j = 0; j < length; j++)
-        h->v[j] = (j + h->v[j]) / length;
-}
+    struct curandHistogramM2_st columns;
+    Histogram histogram;
+} Distribution;
 
 curandStatus_t histogram_create(double lambda, curandDiscreteDistribution_t *distribution)
 {
-    double stddev = sqrt(lambda), reach = 8 * stddev + 12;
-    unsigned shift = (unsigned)fmax(lambda - reach, 0);
-    unsigned length = lambda <= LARGEST_TABLED ? (unsigned)(lambda + reach) - shift : 0;
-    size_t size = sizeof(Histogram) + length * (sizeof(double) + sizeof(unsigned));
+    PoissonRange range = lambda <= LARGEST_TABLED ? poisson_range(lambda) : (PoissonRange){0};
+    size_t size = offsetof(Distribution, histogram) + histogram_size(range.length);
     CUcontext context;
     CUdeviceptr address;
     if (library_context(&context) != CUDA_SUCCESS)
         return CURAND_STATUS_INITIALIZATION_FAILED;
-    Histogram *h = calloc(1, size);
+    Distribution *h = calloc(1, size);
     if (!h || cuMemAlloc(&address, size) != CUDA_SUCCESS) {
         free(h);
         return CURAND_STATUS_ALLOCATION_FAILED;
     }
-    Histogram *there = (Histogram *)address;
-    h->distribution = (struct curandDiscreteDistribution_st){
-        .M2 = &there->range, .stddev = stddev, .mean = lambda, .method = length ? CURAND_M2 : CURAND_DISCRETE_GAUSS};
-    h->range = (struct curandDistributionM2Shift_st){.columns = &there->columns, .shift = shift, .length = length};
-    h->columns = (Columns){.v = there->v, .k = (unsigned *)(there->v + length)};
-    tabulate(h, lambda);
+    Distribution *there = (Distribution *)address;
+    double *limits = (double *)(there + 1);
+    h->distribution =
+        (struct curandDiscreteDistribution_st){.M2 = &there->range,
+                                               .stddev = sqrt(lambda),
+                                               .mean = lambda,
+                                               .method = range.length ? CURAND_M2 : CURAND_DISCRETE_GAUSS};
+    h->range = (struct curandDistributionM2Shift_st){
+        .histogram = &there->columns, .shift = range.first, .length = range.length};
+    h->columns = (struct curandHistogramM2_st){.V = limits, .K = (unsigned *)(limits + range.length)};
+    tabulate_on_host(&h->histogram, range);
     CUresult result = cuMemcpyHtoD(address, h, size);
     free(h);
     if (result != CUDA_SUCCESS) {
