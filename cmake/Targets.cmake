@@ -63,6 +63,25 @@ function(heddle_library name soversion)
     endif()
 endfunction()
 
+# heddle_archive(LIBRARY SOURCE): lib64/libLIBRARY_static.a, which holds stubs for the shared library (base/stub.h).
+function(heddle_archive library source)
+    set(archive ${library}_static)
+    add_library(${archive} STATIC ${source})
+    heddle_warnings(${archive})
+    target_compile_options(${archive} PRIVATE -fno-sanitize=all -g0)
+    target_compile_definitions(${archive} PRIVATE STUB_IN_ARCHIVE HEDDLE_BUILT_LIBRARIES="${HEDDLE_TOOLKIT}/lib64"
+                               HEDDLE_INSTALLED_LIBRARIES="${CMAKE_INSTALL_PREFIX}/lib/heddle/lib64")
+    add_dependencies(${archive} ${library})
+    set_target_properties(${archive} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
+endfunction()
+
+# heddle_empty_archives(NAMES...): those that link lines name, and from which Heddle needs nothing.
+function(heddle_empty_archives)
+    foreach(name ${ARGN})
+        file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT}/lib64/lib${name}.a CONTENT "!<arch>\n")
+    endforeach()
+endfunction()
+
 # heddle_symbol_version(LIBRARY VERSION PATTERNS...): exports the names that match, under this version, and no others.
 function(heddle_symbol_version library version)
     set(script ${CMAKE_CURRENT_BINARY_DIR}/${library}.map)

@@ -33,23 +33,32 @@ function(heddle_cuda_library name soversion)
 endfunction()
 add_custom_target(libraries)
 
-# heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): the same, for one that can leave a GPU to NVIDIA's. It
-# exports the names in its folder's exports.txt, one to a line. Those that SOURCES lack return the number NOT_SUPPORTED.
-# Each must be declared before it is defined, or gcc does not rename it.
-function(heddle_cpu_library name soversion not_supported)
+# heddle_exports(NAME SOVERSION NOT_SUPPORTED): reads the names in the folder's exports.txt, one to a line, and makes
+# libNAME_static.a of them. NOT_SUPPORTED is the number that a function returns if it is not there.
+function(heddle_exports name soversion not_supported)
     set(here ${CMAKE_CURRENT_BINARY_DIR})
+    set(common ${PROJECT_SOURCE_DIR}/src/libs/common)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
     file(READ exports.txt names)
     string(REGEX REPLACE "([^\n]+)" "EXPORT(\\1)" exports "${names}")
     string(REGEX REPLACE "([^\n]+)" "#pragma redefine_extname \\1 cpu_\\1" renames "${names}")
     file(CONFIGURE OUTPUT ${here}/exports.def CONTENT "${exports}")
     file(CONFIGURE OUTPUT ${here}/renames.h CONTENT "${renames}")
-
-    heddle_cuda_library(${name} ${soversion} ${PROJECT_SOURCE_DIR}/src/libs/common/exports.c ${ARGN})
-    target_compile_options(${name} PRIVATE "SHELL:-include ${here}/renames.h")
-    target_include_directories(${name} PRIVATE ${here})
-    set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/libs/common/exports.c PROPERTY COMPILE_DEFINITIONS
+    set_property(SOURCE ${common}/archive.c ${common}/exports.c PROPERTY COMPILE_DEFINITIONS
                  SONAME="lib${name}.so.${soversion}" NOT_SUPPORTED=${not_supported})
+
+    heddle_archive(${name} ${common}/archive.c)
+    target_include_directories(${name}_static PRIVATE ${here})
+    add_dependencies(libraries ${name}_static)
+endfunction()
+
+# heddle_cpu_library(NAME SOVERSION NOT_SUPPORTED SOURCES...): both, for a library that can leave a GPU to NVIDIA's. It
+# exports every name in exports.txt. Each must be declared before it is defined, or gcc does not rename it.
+function(heddle_cpu_library name soversion not_supported)
+    heddle_cuda_library(${name} ${soversion} ${PROJECT_SOURCE_DIR}/src/libs/common/exports.c ${ARGN})
+    heddle_exports(${name} ${soversion} ${not_supported})
+    target_compile_options(${name} PRIVATE "SHELL:-include ${CMAKE_CURRENT_BINARY_DIR}/renames.h")
+    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 # heddle_embed(LIBRARY SOURCE FILE): lets SOURCE name FILE, by its base name, in EMBED.

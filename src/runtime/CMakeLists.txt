@@ -9,13 +9,5 @@ add_dependencies(cudart12 cudart)
 set_property(TARGET cudart12 PROPERTY SOVERSION) # No link name: libcudart.so is CUDA 13's.
 set_target_properties(cudart12 PROPERTIES OUTPUT_NAME cudart SUFFIX .so.12)
 
-add_library(cudart_static STATIC forward.c)
-heddle_warnings(cudart_static)
-target_compile_options(cudart_static PRIVATE -fno-sanitize=all -g0)
-target_compile_definitions(cudart_static PRIVATE FORWARD_FROM_ARCHIVE HEDDLE_BUILT_LIBRARIES="${HEDDLE_TOOLKIT}/lib64"
-                           HEDDLE_INSTALLED_LIBRARIES="${CMAKE_INSTALL_PREFIX}/lib/heddle/lib64")
-add_dependencies(cudart_static cudart)
-set_target_properties(cudart_static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
-
-# Link lines name it; Heddle needs nothing from it.
-file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT}/lib64/libculibos.a CONTENT "!<arch>\n")
+heddle_archive(cudart forward.c)
+heddle_empty_archives(culibos)

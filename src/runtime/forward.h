@@ -8,7 +8,7 @@
 
 /* Defines the function `name` as the shared runtime's `target`. Both are strings. An archive's copy belongs to the
  * program or library that links it, as it does with CUDA's. */
-#ifdef FORWARD_FROM_ARCHIVE
+#ifdef STUB_IN_ARCHIVE
 #define FORWARD(name, target) DEFINE_JUMP(name, "heddle_runtime_" target) __asm__(".hidden " name);
 #else
 #define FORWARD(name, target) DEFINE_JUMP(name, "heddle_runtime_" target)

@@ -357,8 +357,8 @@ static cufftResult find_callback(cufftHandle handle, cufftXtCallbackType type, C
     return CUFFT_SUCCESS;
 }
 
-HEDDLE_API cufftResult cufftHeddleSetCallback(cufftHandle plan, void **routine, cufftXtCallbackType type, void **info,
-                                              cudaFunction_t kernel)
+cufftResult cufftHeddleSetCallback(cufftHandle plan, void **routine, cufftXtCallbackType type, void **info,
+                                   cudaFunction_t kernel)
 {
     Callback *callback;
     cufftResult result = routine && *routine ? find_callback(plan, type, &callback) : CUFFT_INVALID_VALUE;

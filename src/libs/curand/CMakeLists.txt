@@ -3,6 +3,7 @@ heddle_cuda_compile(host.o fill.cu -c -Xcompiler -fPIC,-fvisibility=hidden,-fno-
 
 heddle_cuda_library(curand 10 api.c directions.c generator.c histogram.c twisters.c
                     ${CMAKE_CURRENT_BINARY_DIR}/host.o)
+heddle_exports(curand 10 203)
 heddle_kernels(curand generator.c fill.cu -arch=compute_60 -DAS_KERNELS)
 heddle_embed(curand directions.c joe_kuo.bin)
 heddle_embed(curand twisters.c mt19937_jump.bin)
