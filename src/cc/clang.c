@@ -194,7 +194,7 @@ static void add_warnings(Job *job, const Pass *pass, Args *command)
     args_add(job->arena, command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-unknown-pragmas",
              "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed",
-             "-Wno-implicit-const-int-float-conversion");
+             "-Wno-implicit-const-int-float-conversion", "-Wno-invalid-constexpr");
     args_extend(job->arena, command, &job->options->clang_warnings);
     args_add(job->arena, command, pass->is_quiet || job->options->no_warnings ? "-Wno-everything" : NULL,
              "-Wnvcc-compat", "-Wno-error=nvcc-compat");

@@ -7,6 +7,8 @@
 #include <device_functions.h>
 #include <device_launch_parameters.h>
 #include <sm_20_atomic_functions.h>
+#include <surface_functions.h>
+#include <texture_fetch_functions.h>
 
 /* These stand in for functions that CUDA once lacked, and their results show that they were chosen. */
 __device__ double atomicAdd(double *, double) { return -1; }

@@ -10,6 +10,9 @@
 
 __managed__ int results[32];
 
+// To nvcc, a call of a math function may be a constant.
+__device__ constexpr float log_of_ten() { return logf(10); }
+
 __global__ void register_names()
 {
     int lane, chosen;
