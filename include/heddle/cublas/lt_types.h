@@ -35,7 +35,8 @@ typedef enum {
     CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F = 3,
     CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F = 4,
     CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F = 5,
-    CUBLASLT_MATMUL_MATRIX_SCALE_END = 6
+    CUBLASLT_MATMUL_MATRIX_SCALE_END = 6,
+    CUBLASLT_MATMUL_MATRIX_SCALE_PER_BATCH_SCALAR_32F = 6 /* Of a later release; programs name it, and it is refused. */
 } cublasLtMatmulMatrixScale_t;
 
 /* AUX keeps what the backward pass, DRELU or DGELU, will need. BGRAD sums a bias's gradient. */
