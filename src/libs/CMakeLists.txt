@@ -18,8 +18,8 @@ target_link_options(openblas PRIVATE LINKER:-z,nodelete,-z,noexecstack,-Bsymboli
                     LINKER:--wrap,blas_memory_alloc,--wrap,blas_memory_free,--wrap,xerbla_)
 set_target_properties(openblas PROPERTIES OUTPUT_NAME heddle-openblas LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_TOOLKIT}/lib64)
 
-# Dense matrices of any type: common/matrix.h and common/gemm.h.
-heddle_part(dense common/gemm.c common/matrix.c)
+# Dense matrices of any type: common/matrix.h, gemm.h and fortran.h.
+heddle_part(dense common/fortran.c common/gemm.c common/matrix.c)
 target_link_libraries(heddle_dense PUBLIC heddle_libs openblas)
 set_property(SOURCE common/matrix.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fopenmp-simd -fcx-limited-range)
 

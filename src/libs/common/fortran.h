@@ -1,35 +1,59 @@
-/* Calling BLAS and LAPACK in a precision that is chosen at run time. Fortran passes everything by address, so one call
- * serves all four: FORTRAN(gemv, type, "N", INT(m), ...). */
+/* Calls BLAS and LAPACK in a precision chosen at run time. Fortran takes every argument by address, so one function
+ * serves all routines:
+ *
+ *     int info = FORTRAN(geqrf, type, INT(m), INT(n), a, INT(lda), tau, WORK, INFO);
+ */
 #pragma once
 #include "libs/common/elements.h"
 
-enum { FORTRAN_MAX_ARGUMENTS = 13 };
+enum { FORTRAN_MAX_ARGUMENTS = 20 };
 
-typedef void FortranRoutine(const void *, const void *, const void *, const void *, const void *, const void *,
-                            const void *, const void *, const void *, const void *, const void *, const void *,
-                            const void *);
+/* Arguments beyond those that a routine takes are harmless in the C calling conventions. */
+#define FIVE_ADDRESSES const void *, const void *, const void *, const void *, const void *
+typedef void FortranRoutine(FIVE_ADDRESSES, FIVE_ADDRESSES, FIVE_ADDRESSES, FIVE_ADDRESSES);
 
 typedef struct {
     FortranRoutine *s, *d, *c, *z;
 } Fortran;
 
-/* These declare a routine's forms, and name them as an initialiser. */
-#define DECLARE_SDCZ(name) FortranRoutine s##name##_, d##name##_, c##name##_, z##name##_
-#define SDCZ(name) {s##name##_, d##name##_, c##name##_, z##name##_}
+/* Each routine's name for real data, by which we know it, and its name for complex data. */
+// clang-format off
+#define FORTRAN_ROUTINES(X) \
+    X(gebrd, gebrd) X(geev, geev) X(gels, gels) X(gemm, gemm) X(gemv, gemv) X(geqrf, geqrf) X(gesdd, gesdd) \
+    X(getrf, getrf) X(getrs, getrs) X(larft, larft) X(larnv, larnv) X(laswp, laswp) X(lauum, lauum) X(orgbr, ungbr) \
+    X(orgqr, ungqr) X(orgtr, ungtr) X(ormqr, unmqr) X(ormtr, unmtr) X(potrf, potrf) X(potri, potri) X(rot, rot) \
+    X(swap, swap) X(syevd, heevd) X(sygst, hegst) X(syr, syr) X(syrk, herk) X(sytrd, hetrd) X(sytrf, sytrf) \
+    X(sytri, sytri) X(sytrs, sytrs) X(trmm, trmm) X(trsm, trsm) X(trsv, trsv) X(trtri, trtri)
+// clang-format on
 
-/* Arguments beyond those that the routine takes are harmless in the C calling conventions. */
-static inline void fortran_call(const Fortran *forms, cudaDataType type, const void *const a[FORTRAN_MAX_ARGUMENTS])
-{
-    FortranRoutine *routine = type == CUDA_R_32F   ? forms->s
-                              : type == CUDA_R_64F ? forms->d
-                              : type == CUDA_C_32F ? forms->c
-                                                   : forms->z;
-    routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
-}
-
-#define FORTRAN(name, type, ...) \
-    fortran_call(&(Fortran)SDCZ(name), type, (const void *[FORTRAN_MAX_ARGUMENTS]){__VA_ARGS__})
+#define X(real, complex)                                                 \
+    FortranRoutine s##real##_, d##real##_, c##complex##_, z##complex##_; \
+    static const Fortran fortran_##real = {s##real##_, d##real##_, c##complex##_, z##complex##_};
+FORTRAN_ROUTINES(X)
+#undef X
 
 /* Arguments that have no variable of their own. */
 #define INT(value) (&(int){(int)(value)})
+#define LETTER(value) (&(char){value})
 #define SCALAR(type, value) ((Element[]){element_of(type, value)})
+
+/* Each WORK stands for an array and its length, which the routine is first asked for. Real routines get no REAL_WORK.
+ * INFO stands for the result. */
+extern const char fortran_markers[5];
+#define WORK (fortran_markers + 0)
+#define REAL_WORK (fortran_markers + 1)
+#define INTEGER_WORK (fortran_markers + 2)
+#define INFO (fortran_markers + 3)
+#define OMITTED (fortran_markers + 4)
+
+/* The info of a routine that got no memory. */
+enum { INFO_NO_MEMORY = -1010 };
+
+int fortran_call(const Fortran *forms, cudaDataType type, const void *const *arguments, size_t count);
+
+#define FORTRAN_FORMS(forms, type, ...) \
+    fortran_call(forms, type, (const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *))
+#define FORTRAN(name, type, ...) FORTRAN_FORMS(&fortran_##name, type, __VA_ARGS__)
+
+/* The letter for the conjugate transpose, which some real routines know only as the transpose. */
+static inline char adjoint_letter(cudaDataType type) { return element_is_complex(type) ? 'C' : 'T'; }

@@ -8,9 +8,6 @@
 #include <pthread.h>
 #include <string.h>
 
-DECLARE_SDCZ(gemm);
-DECLARE_SDCZ(gemv);
-
 enum {
     ROW_UNIT = 16, /* Tiles begin at multiples of these, which suit OpenBLAS's register blocks. */
     COLUMN_UNIT = 12,

@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-DECLARE_SDCZ(getrf);
-DECLARE_SDCZ(getrs);
-DECLARE_SDCZ(geqrf);
-DECLARE_SDCZ(gels);
-
-enum { WORK_PER_COLUMN = 33 }; /* Enough for LAPACK's blocked code. */
-
 static Number entry(const Operand *a, int64_t i, int64_t j)
 {
     return element_load(matrix_from(as_matrix(a), i, j).data, a->type);
@@ -48,7 +41,7 @@ static void eliminate_without_pivoting(const Request *r)
 void cpu_getrf(const Request *r)
 {
     if (r->pivots.data)
-        FORTRAN(getrf, r->precision, INT(r->n), INT(r->n), r->a.data, INT(r->a.ld), r->pivots.data, INT(0));
+        FORTRAN(getrf, r->precision, INT(r->n), INT(r->n), r->a.data, INT(r->a.ld), r->pivots.data, INFO);
     else
         eliminate_without_pivoting(r);
     report(r, first_zero_on_diagonal(r));
@@ -62,7 +55,7 @@ static void solve(const Request *r, const Operand *b)
     bool plain = r->transa == CUBLAS_OP_C && !element_is_complex(r->precision);
     if (r->pivots.data || unpivoted)
         FORTRAN(getrs, r->precision, plain ? "T" : trans_letter(r), INT(r->n), INT(b->columns), r->a.data, INT(r->a.ld),
-                r->pivots.data ?: unpivoted, b->data, INT(b->ld), INT(0));
+                r->pivots.data ?: unpivoted, b->data, INT(b->ld), INFO);
     free(unpivoted);
 }
 
@@ -97,20 +90,12 @@ void cpu_matinv(const Request *r)
 
 void cpu_geqrf(const Request *r)
 {
-    size_t size = (size_t)r->n * WORK_PER_COLUMN;
-    void *work = call_allocate(size, element_size(r->precision));
-    if (work)
-        FORTRAN(geqrf, r->precision, INT(r->m), INT(r->n), r->a.data, INT(r->a.ld), r->y.data, work, INT(size), INT(0));
-    free(work);
+    FORTRAN(geqrf, r->precision, INT(r->m), INT(r->n), r->a.data, INT(r->a.ld), r->y.data, WORK, INFO);
 }
 
 void cpu_gels(const Request *r)
 {
-    size_t size = (size_t)MAX(r->n, r->k) * WORK_PER_COLUMN;
-    void *work = call_allocate(size, element_size(r->precision));
-    if (work)
-        FORTRAN(gels, r->precision, "N", INT(r->m), INT(r->n), INT(r->k), r->a.data, INT(r->a.ld), r->c.data,
-                INT(r->c.ld), work, INT(size), INT(0));
-    free(work);
+    FORTRAN(gels, r->precision, "N", INT(r->m), INT(r->n), INT(r->k), r->a.data, INT(r->a.ld), r->c.data, INT(r->c.ld),
+            WORK, INFO);
     report(r, first_zero_on_diagonal(r));
 }

@@ -7,8 +7,7 @@
 
 enum { SHARE_UNIT = 16 };
 
-#define BLAS(r, ...) \
-    fortran_call(&(r)->family->blas, (r)->precision, (const void *[FORTRAN_MAX_ARGUMENTS]){__VA_ARGS__})
+#define BLAS(r, ...) FORTRAN_FORMS(&(r)->family->blas, (r)->precision, __VA_ARGS__)
 
 static void copy_matrix(int64_t m, int64_t n, Number factor, Matrix from, Matrix to)
 {
@@ -80,7 +79,7 @@ void cpu_level2(const Request *r)
     pass(&arguments, has(r, HAS_BETA), &beta);
     pass_operand(&arguments, r->y.access, &r->y);
     pass_operand(&arguments, updates_matrix, &r->a);
-    fortran_call(&r->family->blas, r->precision, arguments.list);
+    fortran_call(&r->family->blas, r->precision, arguments.list, (size_t)arguments.count);
 }
 
 /* ---- Updates of a triangle, which are made of general products ---- */

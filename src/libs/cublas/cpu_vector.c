@@ -6,8 +6,6 @@
 #include <string.h>
 
 FortranRoutine srotm_, drotm_;
-DECLARE_SDCZ(rot);
-DECLARE_SDCZ(swap);
 
 /* How a vector is shared out depends on its length alone, so a sum does not change with the number of workers. */
 enum { MAX_SHARES = 128, LEAST_SHARE = 32 * LINE_LENGTH };
@@ -100,8 +98,7 @@ STEP(rotm_step)
     double parameters[ROTM_PARAMETERS];
     elements_convert(parameters, r->precision, r->a.access ? r->a.data : r->rotation,
                      r->a.access ? r->a.type : CUDA_R_64F, ROTM_PARAMETERS);
-    fortran_call(&(Fortran){.s = srotm_, .d = drotm_}, r->precision,
-                 (const void *[FORTRAN_MAX_ARGUMENTS]){&l.count, l.x, INT(1), l.y, INT(1), parameters});
+    FORTRAN_FORMS((&(Fortran){.s = srotm_, .d = drotm_}), r->precision, &l.count, l.x, INT(1), l.y, INT(1), parameters);
 }
 
 void cpu_axpy(const Request *r)

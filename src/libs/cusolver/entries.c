@@ -6,30 +6,27 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* The caller's work space, and its choice of algorithm. */
 
-static Matrix square(cudaDataType type, const void *data, int64_t n, int64_t leading)
+static View square(cudaDataType type, const void *data, int64_t n, int64_t leading)
 {
     return matrix(type, data, n, n, leading);
 }
 
 /* For a query that gives only the sizes. */
-static Matrix shape(cudaDataType type, int64_t rows, int64_t columns)
+static View shape(cudaDataType type, int64_t rows, int64_t columns)
 {
     return matrix(type, NULL, rows, columns, MAX(rows, 1));
 }
 
 /* For singular vectors, whose shape the routine works out. */
-static Matrix unshaped(cudaDataType type, const void *data, int64_t leading)
-{
-    return matrix(type, data, 0, 0, leading);
-}
+static View unshaped(cudaDataType type, const void *data, int64_t leading) { return matrix(type, data, 0, 0, leading); }
 
-static Matrix indirect(Matrix m)
+static View indirect(View m)
 {
     m.indirect = true;
     return m;
 }
 
-static Matrix strided(Matrix m, int64_t stride)
+static View strided(View m, int64_t stride)
 {
     m.stride = stride;
     return m;
@@ -111,8 +108,8 @@ static cusolverStatus_t no_perturbation(double *error)
 X_PAIR(Xpotrf, computed_in(computeType, potrf(uplo, A_SQUARE)), __HEDDLE_XPOTRF)
 ROUTINE(cusolverDnXpotrs, potrs(uplo, A_SQUARE, B_COLUMNS), __HEDDLE_XPOTRS, int *info)
 X_PAIR(Xtrtri, trtri(uplo, diag, A_SQUARE), __HEDDLE_XTRTRI)
-X_QUERY(Xgetrf, computed_in(computeType, getrf(A_GENERAL, (Matrix){0})), __HEDDLE_XGETRF(const),
-        cudaDataType computeType, SIZES)
+X_QUERY(Xgetrf, computed_in(computeType, getrf(A_GENERAL, (View){0})), __HEDDLE_XGETRF(const), cudaDataType computeType,
+        SIZES)
 ROUTINE(cusolverDnXgetrf, computed_in(computeType, getrf(A_GENERAL, PIVOTS(MIN(m, n)))), __HEDDLE_XGETRF(),
         int64_t *ipiv, cudaDataType computeType, BUFFERS, int *info)
 ROUTINE(cusolverDnXgetrs, getrs(trans, A_SQUARE, PIVOTS(n), B_COLUMNS), __HEDDLE_XGETRS, int *info)

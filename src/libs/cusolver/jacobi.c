@@ -104,11 +104,11 @@ static int normalise(Small *m)
     return exponent;
 }
 
-static void store_columns(Matrix to, const Small *from, const int *order)
+static void store_columns(View to, const Small *from, const int *order)
 {
     for (int j = 0; j < to.columns; j++) {
         for (int i = 0; i < to.rows; i++)
-            matrix_set(to, i, j, get(from, i, order[j]));
+            view_set(to, i, j, get(from, i, order[j]));
     }
 }
 
@@ -179,7 +179,7 @@ static void annihilate(Small *a, Small *v, int p, int q)
     set(a, q, p, 0);
 }
 
-int jacobi_eigen(Jacobi *jacobi, char uplo, Matrix matrix, Matrix values)
+int jacobi_eigen(Jacobi *jacobi, char uplo, View matrix, View values)
 {
     Small a, v;
     int n = (int)matrix.rows, order[N];
@@ -187,7 +187,7 @@ int jacobi_eigen(Jacobi *jacobi, char uplo, Matrix matrix, Matrix values)
     set_identity(&v, matrix.type, n, n);
     for (int j = 0; j < n; j++) {
         for (int i = j; i < n; i++) {
-            Number x = uplo == 'L' ? matrix_get(matrix, i, j) : conj(matrix_get(matrix, j, i));
+            Number x = uplo == 'L' ? view_get(matrix, i, j) : conj(view_get(matrix, j, i));
             set(&a, i, j, x);
             set(&a, j, i, i == j ? creal(x) : conj(x));
         }
@@ -212,7 +212,7 @@ int jacobi_eigen(Jacobi *jacobi, char uplo, Matrix matrix, Matrix values)
         diagonal[j] = ldexp(a.at[j][j], exponent);
     find_order(order, diagonal, n, jacobi->sorts);
     for (int j = 0; j < n; j++)
-        matrix_set(values, j, 0, diagonal[order[j]]);
+        view_set(values, j, 0, diagonal[order[j]]);
     store_columns(matrix, &v, order);
     return off <= limit ? 0 : n + 1;
 }
@@ -269,16 +269,16 @@ static void complete_column(Small *u, int j, const bool *known)
     scale_column(u, j, 1 / sqrt(norm_squared(u, j)));
 }
 
-int jacobi_singular(Jacobi *jacobi, Matrix matrix, Matrix values, Matrix left, Matrix right)
+int jacobi_singular(Jacobi *jacobi, View matrix, View values, View left, View right)
 {
     bool wide = matrix.rows < matrix.columns, known[N] = {false};
-    int m = (int)MAX(matrix.rows, matrix.columns), n = (int)matrix_diagonal(matrix), order[N];
+    int m = (int)MAX(matrix.rows, matrix.columns), n = (int)view_diagonal(matrix), order[N];
     Small a, v;
     set_identity(&a, matrix.type, m, n);
     set_identity(&v, matrix.type, n, n);
     for (int j = 0; j < n; j++) {
         for (int i = 0; i < m; i++)
-            set(&a, i, j, wide ? conj(matrix_get(matrix, j, i)) : matrix_get(matrix, i, j));
+            set(&a, i, j, wide ? conj(view_get(matrix, j, i)) : view_get(matrix, i, j));
     }
     int exponent = normalise(&a);
     /* Rounding leaves columns this far from orthogonal, and this much of one that should vanish. */
@@ -297,14 +297,14 @@ int jacobi_singular(Jacobi *jacobi, Matrix matrix, Matrix values, Matrix left, M
         scale_column(&a, j, known[j] ? 1 / norm : 0);
     }
     find_order(order, keys, n, jacobi->sorts);
-    Matrix tall = wide ? right : left;
+    View tall = wide ? right : left;
     for (int j = 0; j < tall.columns; j++) {
         if (!known[order[j]])
             complete_column(&a, order[j], known);
         known[order[j]] = true;
     }
     for (int j = 0; j < values.rows; j++)
-        matrix_set(values, j, 0, -keys[order[j]]);
+        view_set(values, j, 0, -keys[order[j]]);
     store_columns(tall, &a, order);
     store_columns(wide ? left : right, &v, order);
     return failed ? n + 1 : 0;

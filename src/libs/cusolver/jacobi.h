@@ -6,10 +6,10 @@
 enum { JACOBI_MAX_ORDER = 32 };
 
 /* Replaces a Hermitian matrix by its eigenvectors. The values ascend, if they are sorted. */
-int jacobi_eigen(Jacobi *jacobi, char uplo, Matrix a, Matrix values);
+int jacobi_eigen(Jacobi *jacobi, char uplo, View a, View values);
 
 /* Fills `u` and `v`, which may have any number of columns. The values descend, if they are sorted. */
-int jacobi_singular(Jacobi *jacobi, Matrix a, Matrix values, Matrix u, Matrix v);
+int jacobi_singular(Jacobi *jacobi, View a, View values, View u, View v);
 
 static inline Jacobi jacobi_start(const Problem *p)
 {

@@ -1,15 +1,14 @@
 /* Linear systems: the Cholesky, LU and symmetric indefinite factorisations, their solves, and inverses. */
 #include "libs/cusolver/blocked.h"
-#include "libs/cusolver/lapack.h"
 #include "libs/cusolver/routines.h"
 
 #include <stdlib.h>
 
 /* ---- Pivots, which LAPACK has in 32 bits ---- */
 
-static Matrix optional(Access access, Matrix m) { return accessed(m.data ? access : UNUSED, m); }
+static View optional(Access access, View m) { return accessed(m.data ? access : UNUSED, m); }
 
-static int *narrow_pivots(Matrix pivots, Scratch *scratch)
+static int *narrow_pivots(View pivots, Scratch *scratch)
 {
     if (pivots.type == CUDA_R_32I || !pivots.data)
         return pivots.data;
@@ -21,7 +20,7 @@ static int *narrow_pivots(Matrix pivots, Scratch *scratch)
 
 /* ---- Cholesky and triangles ---- */
 
-static Problem on_triangle(int (*solve)(const Problem *, Scratch *), cublasFillMode_t uplo, Access access, Matrix a)
+static Problem on_triangle(int (*solve)(const Problem *, Scratch *), cublasFillMode_t uplo, Access access, View a)
 {
     return (Problem){solve, .uplo = uplo_letter(uplo), .a = accessed(access, a)};
 }
@@ -32,7 +31,7 @@ static int solve_potrf(const Problem *p, Scratch *scratch)
     return blocked_cholesky(p->uplo, p->a);
 }
 
-Problem potrf(cublasFillMode_t uplo, Matrix a) { return on_triangle(solve_potrf, uplo, UPDATED, a); }
+Problem potrf(cublasFillMode_t uplo, View a) { return on_triangle(solve_potrf, uplo, UPDATED, a); }
 
 static int solve_potrs(const Problem *p, Scratch *scratch)
 {
@@ -42,7 +41,7 @@ static int solve_potrs(const Problem *p, Scratch *scratch)
     return 0;
 }
 
-Problem potrs(cublasFillMode_t uplo, Matrix a, Matrix b)
+Problem potrs(cublasFillMode_t uplo, View a, View b)
 {
     Problem p = on_triangle(solve_potrs, uplo, READ, a);
     p.b = accessed(UPDATED, b);
@@ -53,26 +52,26 @@ Problem potrs(cublasFillMode_t uplo, Matrix a, Matrix b)
 static int solve_potri(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(potri, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), INFO);
+    return FORTRAN(potri, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), INFO);
 }
 
-Problem potri(cublasFillMode_t uplo, Matrix a) { return on_triangle(solve_potri, uplo, UPDATED, a); }
+Problem potri(cublasFillMode_t uplo, View a) { return on_triangle(solve_potri, uplo, UPDATED, a); }
 
 static int solve_lauum(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(lauum, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), INFO);
+    return FORTRAN(lauum, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), INFO);
 }
 
-Problem lauum(cublasFillMode_t uplo, Matrix a) { return on_triangle(solve_lauum, uplo, UPDATED, a); }
+Problem lauum(cublasFillMode_t uplo, View a) { return on_triangle(solve_lauum, uplo, UPDATED, a); }
 
 static int solve_trtri(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(trtri, p->a.type, &p->uplo, &p->diagonal, INT(p->a.rows), MATRIX(p->a), INFO);
+    return FORTRAN(trtri, p->a.type, &p->uplo, &p->diagonal, INT(p->a.rows), MATRIX(p->a), INFO);
 }
 
-Problem trtri(cublasFillMode_t uplo, cublasDiagType_t diagonal, Matrix a)
+Problem trtri(cublasFillMode_t uplo, cublasDiagType_t diagonal, View a)
 {
     Problem p = on_triangle(solve_trtri, uplo, UPDATED, a);
     p.diagonal = letter_among("NU", diagonal);
@@ -92,7 +91,7 @@ static int solve_getrf(const Problem *p, Scratch *scratch)
     return info;
 }
 
-Problem getrf(Matrix a, Matrix pivots)
+Problem getrf(View a, View pivots)
 {
     return (Problem){solve_getrf, .a = accessed(UPDATED, a), .pivots = optional(WRITTEN, pivots)};
 }
@@ -106,7 +105,7 @@ static int solve_getrs(const Problem *p, Scratch *scratch)
     return 0;
 }
 
-Problem getrs(cublasOperation_t op, Matrix a, Matrix pivots, Matrix b)
+Problem getrs(cublasOperation_t op, View a, View pivots, View b)
 {
     return (Problem){solve_getrs, .op = op_letter(op), .a = accessed(READ, a), .b = accessed(UPDATED, b),
                      .pivots = optional(READ, pivots)};
@@ -119,7 +118,7 @@ static int solve_laswp(const Problem *p, Scratch *scratch)
     return 0;
 }
 
-Problem laswp(Matrix a, int first, int last, const int *pivots, int increment)
+Problem laswp(View a, int first, int last, const int *pivots, int increment)
 {
     int64_t count = last < first ? 0 : first + ((int64_t)last - first) * llabs(increment);
     return (Problem){solve_laswp,
@@ -134,16 +133,16 @@ Problem laswp(Matrix a, int first, int last, const int *pivots, int increment)
 /* ---- L D L^T, which is symmetric and not Hermitian for complex data too ---- */
 
 /* Without pivots. The factors lie as LAPACK leaves them when it swaps nothing: U D U^T starts from the last column. */
-static int eliminate_symmetric(char uplo, Matrix a)
+static int eliminate_symmetric(char uplo, View a)
 {
     for (int64_t step = 0, n = a.rows; step < n; step++) {
         int64_t j = uplo == 'L' ? step : n - 1 - step, first = uplo == 'L' ? j + 1 : 0, rest = n - 1 - step;
-        Matrix column = matrix_block(a, first, j, rest, 1), trailing = matrix_block(a, first, first, rest, rest);
-        Number pivot = matrix_get(a, j, j);
+        View column = view_block(a, first, j, rest, 1), trailing = view_block(a, first, first, rest, rest);
+        Number pivot = view_get(a, j, j);
         if (pivot == 0)
             return (int)j + 1;
-        LAPACK(syr, a.type, &uplo, INT(rest), NUMBER(a.type, -1 / pivot), column.data, INT(1), MATRIX(trailing));
-        blocked_solve('R', 'U', 'N', 'N', matrix_block(a, j, j, 1, 1), column);
+        FORTRAN(syr, a.type, &uplo, INT(rest), SCALAR(a.type, -1 / pivot), column.data, INT(1), MATRIX(trailing));
+        blocked_solve('R', 'U', 'N', 'N', view_block(a, j, j, 1, 1), column);
     }
     return 0;
 }
@@ -153,10 +152,10 @@ static int solve_sytrf(const Problem *p, Scratch *scratch)
     (void)scratch;
     if (!p->pivots.data)
         return eliminate_symmetric(p->uplo, p->a);
-    return LAPACK(sytrf, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->pivots.data, WORK, INFO);
+    return FORTRAN(sytrf, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->pivots.data, WORK, INFO);
 }
 
-Problem sytrf(cublasFillMode_t uplo, Matrix a, Matrix pivots)
+Problem sytrf(cublasFillMode_t uplo, View a, View pivots)
 {
     Problem p = on_triangle(solve_sytrf, uplo, UPDATED, a);
     p.pivots = optional(WRITTEN, pivots);
@@ -178,10 +177,10 @@ static int solve_sytrs(const Problem *p, Scratch *scratch)
     const int *pivots = symmetric_pivots(p, scratch);
     if (scratch->failed)
         return INFO_NO_MEMORY;
-    return LAPACK(sytrs, p->a.type, &p->uplo, SHAPE(p->b), MATRIX(p->a), pivots, MATRIX(p->b), INFO);
+    return FORTRAN(sytrs, p->a.type, &p->uplo, SHAPE(p->b), MATRIX(p->a), pivots, MATRIX(p->b), INFO);
 }
 
-Problem sytrs(cublasFillMode_t uplo, Matrix a, Matrix pivots, Matrix b)
+Problem sytrs(cublasFillMode_t uplo, View a, View pivots, View b)
 {
     Problem p = on_triangle(solve_sytrs, uplo, READ, a);
     p.pivots = optional(READ, pivots);
@@ -195,10 +194,10 @@ static int solve_sytri(const Problem *p, Scratch *scratch)
     void *work = scratch_array(scratch, p->a.type, 2 * p->a.rows);
     if (scratch->failed)
         return INFO_NO_MEMORY;
-    return LAPACK(sytri, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), pivots, work, INFO);
+    return FORTRAN(sytri, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), pivots, work, INFO);
 }
 
-Problem sytri(cublasFillMode_t uplo, Matrix a, Matrix pivots)
+Problem sytri(cublasFillMode_t uplo, View a, View pivots)
 {
     Problem p = on_triangle(solve_sytri, uplo, UPDATED, a);
     p.pivots = optional(READ, pivots);

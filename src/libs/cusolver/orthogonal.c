@@ -1,5 +1,4 @@
 /* Householder reductions to triangular, bidiagonal and tridiagonal form, and the matrices of their reflectors. */
-#include "libs/cusolver/lapack.h"
 #include "libs/cusolver/routines.h"
 
 static char reflector_op(cublasOperation_t op, cudaDataType type)
@@ -12,10 +11,10 @@ static char reflector_op(cublasOperation_t op, cudaDataType type)
 static int solve_geqrf(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(geqrf, p->a.type, SHAPE(p->a), MATRIX(p->a), p->tau.data, WORK, INFO);
+    return FORTRAN(geqrf, p->a.type, SHAPE(p->a), MATRIX(p->a), p->tau.data, WORK, INFO);
 }
 
-Problem geqrf(Matrix a, Matrix tau)
+Problem geqrf(View a, View tau)
 {
     return (Problem){solve_geqrf, .a = accessed(UPDATED, a), .tau = accessed(WRITTEN, tau)};
 }
@@ -23,10 +22,10 @@ Problem geqrf(Matrix a, Matrix tau)
 static int solve_orgqr(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(orgqr, p->a.type, SHAPE(p->a), INT(p->tau.rows), MATRIX(p->a), p->tau.data, WORK, INFO);
+    return FORTRAN(orgqr, p->a.type, SHAPE(p->a), INT(p->tau.rows), MATRIX(p->a), p->tau.data, WORK, INFO);
 }
 
-Problem orgqr(Matrix a, Matrix tau)
+Problem orgqr(View a, View tau)
 {
     const char *fault = a.columns > a.rows || tau.rows > a.columns ? "the sizes are not m >= n >= k" : NULL;
     return (Problem){solve_orgqr, fault, .a = accessed(UPDATED, a), .tau = accessed(READ, tau)};
@@ -35,19 +34,19 @@ Problem orgqr(Matrix a, Matrix tau)
 /* LAPACK writes to the reflectors while it applies them, and another stream may be reading them: so it gets a copy. */
 static int solve_ormqr(const Problem *p, Scratch *scratch)
 {
-    Matrix a = scratch_copy(scratch, p->a);
+    View a = scratch_copy(scratch, p->a);
     if (scratch->failed)
         return INFO_NO_MEMORY;
     if (p->uplo)
-        return LAPACK(ormtr, a.type, &p->side, &p->uplo, &p->op, SHAPE(p->b), MATRIX(a), p->tau.data, MATRIX(p->b),
-                      WORK, INFO);
-    return LAPACK(ormqr, a.type, &p->side, &p->op, SHAPE(p->b), INT(a.columns), MATRIX(a), p->tau.data, MATRIX(p->b),
-                  WORK, INFO);
+        return FORTRAN(ormtr, a.type, &p->side, &p->uplo, &p->op, SHAPE(p->b), MATRIX(a), p->tau.data, MATRIX(p->b),
+                       WORK, INFO);
+    return FORTRAN(ormqr, a.type, &p->side, &p->op, SHAPE(p->b), INT(a.columns), MATRIX(a), p->tau.data, MATRIX(p->b),
+                   WORK, INFO);
 }
 
-static int64_t order_on_side(cublasSideMode_t side, Matrix c) { return side == CUBLAS_SIDE_LEFT ? c.rows : c.columns; }
+static int64_t order_on_side(cublasSideMode_t side, View c) { return side == CUBLAS_SIDE_LEFT ? c.rows : c.columns; }
 
-Problem ormqr(cublasSideMode_t side, cublasOperation_t op, int k, const void *a, int lda, const void *tau, Matrix c)
+Problem ormqr(cublasSideMode_t side, cublasOperation_t op, int k, const void *a, int lda, const void *tau, View c)
 {
     int64_t order = order_on_side(side, c);
     return (Problem){
@@ -65,11 +64,11 @@ static int solve_larft(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
     int64_t order = p->storage == 'C' ? p->a.rows : p->a.columns;
-    return LAPACK(larft, p->a.type, &p->direction, &p->storage, INT(order), INT(p->tau.rows), MATRIX(p->a), p->tau.data,
-                  MATRIX(p->b));
+    return FORTRAN(larft, p->a.type, &p->direction, &p->storage, INT(order), INT(p->tau.rows), MATRIX(p->a),
+                   p->tau.data, MATRIX(p->b));
 }
 
-Problem larft(cusolverDirectMode_t direction, cusolverStorevMode_t storage, Matrix v, Matrix tau, Matrix t)
+Problem larft(cusolverDirectMode_t direction, cusolverStorevMode_t storage, View v, View tau, View t)
 {
     return (Problem){
         .solve = solve_larft,
@@ -85,11 +84,11 @@ Problem larft(cusolverDirectMode_t direction, cusolverStorevMode_t storage, Matr
 
 /* ---- Bidiagonal and tridiagonal forms ---- */
 
-static Problem reduction(int (*solve)(const Problem *, Scratch *), Matrix a, const void *diagonal,
+static Problem reduction(int (*solve)(const Problem *, Scratch *), View a, const void *diagonal,
                          const void *off_diagonal)
 {
     cudaDataType real = element_real_type(a.type);
-    int64_t k = matrix_diagonal(a);
+    int64_t k = view_diagonal(a);
     return (Problem){
         .solve = solve,
         .a = accessed(UPDATED, a),
@@ -101,13 +100,13 @@ static Problem reduction(int (*solve)(const Problem *, Scratch *), Matrix a, con
 static int solve_gebrd(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    if (!matrix_diagonal(p->a))
+    if (!view_diagonal(p->a))
         return 0;
-    return LAPACK(gebrd, p->a.type, SHAPE(p->a), MATRIX(p->a), p->values.data, p->off_diagonal.data, p->tau.data,
-                  p->row_tau.data, WORK, INFO);
+    return FORTRAN(gebrd, p->a.type, SHAPE(p->a), MATRIX(p->a), p->values.data, p->off_diagonal.data, p->tau.data,
+                   p->row_tau.data, WORK, INFO);
 }
 
-Problem gebrd(Matrix a, void *diagonal, void *off_diagonal, void *column_tau, void *row_tau)
+Problem gebrd(View a, void *diagonal, void *off_diagonal, void *column_tau, void *row_tau)
 {
     Problem p = reduction(solve_gebrd, a, diagonal, off_diagonal);
     p.tau = accessed(WRITTEN, vector(a.type, column_tau, p.values.rows));
@@ -118,10 +117,10 @@ Problem gebrd(Matrix a, void *diagonal, void *off_diagonal, void *column_tau, vo
 static int solve_orgbr(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(orgbr, p->a.type, &p->side, SHAPE(p->a), INT(p->last), MATRIX(p->a), p->tau.data, WORK, INFO);
+    return FORTRAN(orgbr, p->a.type, &p->side, SHAPE(p->a), INT(p->last), MATRIX(p->a), p->tau.data, WORK, INFO);
 }
 
-Problem orgbr(cublasSideMode_t side, int k, Matrix a, const void *tau)
+Problem orgbr(cublasSideMode_t side, int k, View a, const void *tau)
 {
     int64_t order = order_on_side(side, a), formed = side == CUBLAS_SIDE_LEFT ? a.columns : a.rows;
     return (Problem){
@@ -134,16 +133,16 @@ Problem orgbr(cublasSideMode_t side, int k, Matrix a, const void *tau)
     };
 }
 
-static Matrix tridiagonal_tau(Matrix a, const void *tau) { return vector(a.type, tau, MAX(a.rows - 1, 0)); }
+static View tridiagonal_tau(View a, const void *tau) { return vector(a.type, tau, MAX(a.rows - 1, 0)); }
 
 static int solve_sytrd(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(sytrd, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->values.data, p->off_diagonal.data,
-                  p->tau.data, WORK, INFO);
+    return FORTRAN(sytrd, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->values.data, p->off_diagonal.data,
+                   p->tau.data, WORK, INFO);
 }
 
-Problem sytrd(cublasFillMode_t uplo, Matrix a, const void *diagonal, const void *off_diagonal, const void *tau)
+Problem sytrd(cublasFillMode_t uplo, View a, const void *diagonal, const void *off_diagonal, const void *tau)
 {
     Problem p = reduction(solve_sytrd, a, diagonal, off_diagonal);
     p.uplo = uplo_letter(uplo);
@@ -154,17 +153,17 @@ Problem sytrd(cublasFillMode_t uplo, Matrix a, const void *diagonal, const void 
 static int solve_orgtr(const Problem *p, Scratch *scratch)
 {
     (void)scratch;
-    return LAPACK(orgtr, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->tau.data, WORK, INFO);
+    return FORTRAN(orgtr, p->a.type, &p->uplo, INT(p->a.rows), MATRIX(p->a), p->tau.data, WORK, INFO);
 }
 
-Problem orgtr(cublasFillMode_t uplo, Matrix a, const void *tau)
+Problem orgtr(cublasFillMode_t uplo, View a, const void *tau)
 {
     return (Problem){solve_orgtr, .uplo = uplo_letter(uplo), .a = accessed(UPDATED, a),
                      .tau = accessed(READ, tridiagonal_tau(a, tau))};
 }
 
 Problem ormtr(cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t op, const void *a, int lda,
-              const void *tau, Matrix c)
+              const void *tau, View c)
 {
     Problem p = ormqr(side, op, (int)order_on_side(side, c), a, lda, tau, c);
     p.uplo = uplo_letter(uplo);

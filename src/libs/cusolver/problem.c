@@ -13,7 +13,7 @@ typedef struct {
 #define for_each(m, p) for (__auto_type m = &(p)->operands[0]; m < (p)->operands + COUNT_OF((p)->operands); m++)
 
 static int64_t member_count(const Problem *p) { return p->batched ? p->batch : 1; }
-static bool is_touched(const Matrix *m) { return m->access != UNUSED && m->rows > 0 && m->columns > 0; }
+static bool is_touched(const View *m) { return m->access != UNUSED && m->rows > 0 && m->columns > 0; }
 
 Problem problem_batched(Problem problem, int64_t count)
 {
@@ -34,7 +34,7 @@ cusolverStatus_t problem_refuse(const char *name, cusolverStatus_t status, const
     return status;
 }
 
-static const char *operand_fault(const Problem *p, const Matrix *m)
+static const char *operand_fault(const Problem *p, const View *m)
 {
     cudaDataType wanted = m < &p->values ? p->a.type : m < &p->spectrum ? element_real_type(p->a.type) : m->type;
     if (m->type != wanted)
@@ -98,7 +98,7 @@ static void solve_member(const void *context, size_t member)
     p.member = member;
     for_each (m, &p) {
         if (p.batched && is_touched(m))
-            m->data = m->indirect ? ((void **)m->data)[member] : matrix_at(*m, m->stride * member, 0);
+            m->data = m->indirect ? ((void **)m->data)[member] : view_at(*m, m->stride * member, 0);
     }
     Scratch scratch = {0};
     int info = p.solve(&p, &scratch);
@@ -113,9 +113,9 @@ static void solve_batch(const void *arguments)
     call_in_parallel(member_count(&job->problem), solve_member, job);
 }
 
-static void declare(Call *call, const Problem *p, const Matrix *m)
+static void declare(Call *call, const Problem *p, const View *m)
 {
-    size_t size = matrix_element_size(*m);
+    size_t size = view_element_size(*m);
     HeddleRange range = matrix_span(m->data, m->rows, m->columns, m->leading, size);
     if (m->indirect) {
         call_reads(call, span(m->data, p->batch * sizeof(void *)));

@@ -3,7 +3,7 @@
  * A function of routines.h makes the description from the call's arguments. The description alone then says how to
  * check them, what memory the call touches, and how to find each member of a batch. */
 #pragma once
-#include "libs/cusolver/matrix.h"
+#include "libs/cusolver/view.h"
 
 #include <cusolverDn.h>
 
@@ -39,11 +39,11 @@ struct Problem {
     const char *fault; /* Why the arguments are wrong, if the routine has a reason of its own. */
     union {
         struct {
-            Matrix a, b, tau, row_tau, u, v; /* In the problem's precision. */
-            Matrix values, off_diagonal;     /* In its real part. */
-            Matrix spectrum, pivots;
+            View a, b, tau, row_tau, u, v; /* In the problem's precision. */
+            View values, off_diagonal;     /* In its real part. */
+            View spectrum, pivots;
         };
-        Matrix operands[10];
+        View operands[10];
     };
     union {
         struct {
@@ -62,7 +62,7 @@ struct Problem {
     int64_t batch, member;
 
     /* Results in host memory, which the call waits for. */
-    Matrix found;
+    View found;
     Jacobi *outcome;
     double *residuals;
 };
@@ -79,7 +79,7 @@ static inline char side_letter(cublasSideMode_t side) { return letter_among("LR"
 static inline char op_letter(cublasOperation_t op) { return letter_among("NTC", op); }
 static inline char job_letter(cusolverEigMode_t job) { return letter_among("NV", job); }
 
-static inline Matrix accessed(Access access, Matrix m)
+static inline View accessed(Access access, View m)
 {
     m.access = access;
     return m;

@@ -2,7 +2,6 @@
  * factorise in the precision of the data, and refine once. */
 #include "libs/cusolver/blocked.h"
 #include "libs/cusolver/handles.h"
-#include "libs/cusolver/lapack.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* Work space, and settings for an iteration that is not needed. \
                                                      */
@@ -22,44 +21,43 @@ struct cusolverDnIRSInfos {
 /* ---- a v = b, by LU if `job` is 'L', and in the least-squares sense by QR if it is 'Q' ---- */
 
 /* Leaves the solution in the first rows of `b`. */
-static int substitute(const Problem *p, Matrix factors, void *pivots_or_tau, Matrix b)
+static int substitute(const Problem *p, View factors, void *pivots_or_tau, View b)
 {
     int64_t n = factors.columns;
     if (p->job == 'L') {
         blocked_lu_solve('N', factors, pivots_or_tau, b);
         return 0;
     }
-    int info = LAPACK(ormqr, b.type, "L", LETTER(adjoint_letter(b.type)), SHAPE(b), INT(n), MATRIX(factors),
-                      pivots_or_tau, MATRIX(b), WORK, INFO);
-    blocked_solve('L', 'U', 'N', 'N', matrix_rows(factors, 0, n), matrix_rows(b, 0, n));
+    int info = FORTRAN(ormqr, b.type, "L", LETTER(adjoint_letter(b.type)), SHAPE(b), INT(n), MATRIX(factors),
+                       pivots_or_tau, MATRIX(b), WORK, INFO);
+    blocked_solve('L', 'U', 'N', 'N', view_rows(factors, 0, n), view_rows(b, 0, n));
     return info;
 }
 
-static int factorise(const Problem *p, Matrix a, void *pivots_or_tau)
+static int factorise(const Problem *p, View a, void *pivots_or_tau)
 {
     if (p->job == 'L')
         return blocked_lu(a, pivots_or_tau);
-    int info = LAPACK(geqrf, a.type, SHAPE(a), MATRIX(a), pivots_or_tau, WORK, INFO);
+    int info = FORTRAN(geqrf, a.type, SHAPE(a), MATRIX(a), pivots_or_tau, WORK, INFO);
     for (int i = 0; !info && i < a.columns; i++)
-        info = matrix_get(a, i, i) == 0 ? i + 1 : 0;
+        info = view_get(a, i, i) == 0 ? i + 1 : 0;
     return info;
 }
 
 static int solve_refined(const Problem *p, Scratch *scratch)
 {
-    Matrix factors = scratch_copy(scratch, p->a), first = scratch_copy(scratch, p->b),
-           rest = scratch_copy(scratch, p->b);
+    View factors = scratch_copy(scratch, p->a), first = scratch_copy(scratch, p->b), rest = scratch_copy(scratch, p->b);
     void *pivots_or_tau = p->pivots.data ?: scratch_array(scratch, p->a.type, p->a.columns);
     if (scratch->failed)
         return INFO_NO_MEMORY;
     int info = factorise(p, factors, pivots_or_tau) ?: substitute(p, factors, pivots_or_tau, first);
     if (info)
         return info;
-    blocked_multiply(-1, 'N', p->a, 'N', matrix_rows(first, 0, p->v.rows), 1, rest);
+    blocked_multiply(-1, 'N', p->a, 'N', view_rows(first, 0, p->v.rows), 1, rest);
     info = substitute(p, factors, pivots_or_tau, rest);
     for (int64_t j = 0; j < p->v.columns; j++) {
         for (int64_t i = 0; i < p->v.rows; i++)
-            matrix_set(p->v, i, j, matrix_get(first, i, j) + matrix_get(rest, i, j));
+            view_set(p->v, i, j, view_get(first, i, j) + view_get(rest, i, j));
     }
     return info;
 }

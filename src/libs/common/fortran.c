@@ -1,68 +1,58 @@
-#include "libs/cusolver/lapack.h"
+#include "libs/common/fortran.h"
 
 #include "base/diag.h"
+#include "libs/common/call.h"
 
 #include <float.h>
 #include <limits.h>
+#include <stdlib.h>
 
-enum { MAX_ARGUMENTS = 20, WORK_KINDS = 3 };
+enum { WORK_KINDS = 3 };
 
-/* A routine ignores the arguments past its own. */
 typedef const void *Word;
-#define FIVE_WORDS Word, Word, Word, Word, Word
-typedef void Fortran(FIVE_WORDS, FIVE_WORDS, FIVE_WORDS, FIVE_WORDS);
 
-#define X(real, complex) Fortran s##real##_, d##real##_, c##complex##_, z##complex##_;
-LAPACK_ROUTINES(X)
-#undef X
-
-/* By whether the type is complex, and whether it is double. */
-static Fortran *const routines[][2][2] = {
-#define X(real, complex) {{s##real##_, d##real##_}, {c##complex##_, z##complex##_}},
-    LAPACK_ROUTINES(X)
-#undef X
-};
-
-const char lapack_markers[5];
+const char fortran_markers[5];
 
 typedef struct {
     cudaDataType type;
     Element answer; /* The length that the routine wants. */
     int length;
+    void *array;
     Word *place; /* Among the arguments, or NULL. */
 } Work;
 
-static void invoke(Fortran *routine, const Word *w)
+static void invoke(FortranRoutine *routine, const Word *w)
 {
     routine(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15], w[16],
             w[17], w[18], w[19]);
 }
 
-static bool allocate(Work *work, Scratch *scratch)
+static bool allocate(Work *work)
 {
     /* The answer may have been rounded down to a float. */
     double length = creal(element_load(&work->answer, work->type)) * (1 + FLT_EPSILON) + 1;
     if (length < 1 || length > INT_MAX) {
-        diag_say("a cuSOLVER call has no result: its work space is beyond LAPACK's 32-bit sizes");
+        diag_say("a library call has no result: its work space is beyond LAPACK's 32-bit sizes");
         return false;
     }
     work->length = (int)length;
-    *work->place = scratch_array(scratch, work->type, work->length);
-    return !scratch->failed;
+    *work->place = work->array = call_allocate((size_t)work->length, element_size(work->type));
+    return work->array;
 }
 
-int lapack_call(LapackRoutine routine, cudaDataType type, const void *const *arguments, size_t count)
+int fortran_call(const Fortran *forms, cudaDataType type, const void *const *arguments, size_t count)
 {
     cudaDataType real = element_real_type(type);
-    Fortran *function = routines[routine][type != real][real == CUDA_R_64F];
+    FortranRoutine *function =
+        real == CUDA_R_64F ? (type == real ? forms->d : forms->z) : (type == real ? forms->s : forms->c);
     Work works[WORK_KINDS] = {{.type = type}, {.type = real}, {.type = CUDA_R_32I}};
-    Word words[MAX_ARGUMENTS], *next = words;
+    Word words[FORTRAN_MAX_ARGUMENTS], *next = words;
     int info = 0;
     for (const Word *word = arguments; word < arguments + count; word++) {
         if (*word == OMITTED || (*word == REAL_WORK && type == real))
             continue;
         if (*word == WORK || *word == REAL_WORK || *word == INTEGER_WORK) {
-            Work *work = &works[(const char *)*word - lapack_markers];
+            Work *work = &works[(const char *)*word - fortran_markers];
             work->length = -1;
             work->place = next;
             *next++ = &work->answer;
@@ -72,17 +62,17 @@ int lapack_call(LapackRoutine routine, cudaDataType type, const void *const *arg
         }
     }
     /* Fortran takes the length of each letter after the rest. */
-    while (next < words + MAX_ARGUMENTS)
+    while (next < words + FORTRAN_MAX_ARGUMENTS)
         *next++ = (Word)1;
 
     invoke(function, words);
     if (!works[0].place || info)
         return info;
-    Scratch scratch = {0};
     for (Work *work = works; work < works + WORK_KINDS && !info; work++)
-        info = !work->place || allocate(work, &scratch) ? 0 : INFO_NO_MEMORY;
+        info = !work->place || allocate(work) ? 0 : INFO_NO_MEMORY;
     if (!info)
         invoke(function, words);
-    scratch_free(&scratch);
+    for (Work *work = works; work < works + WORK_KINDS; work++)
+        free(work->array);
     return info;
 }
