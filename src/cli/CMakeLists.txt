@@ -1,8 +1,8 @@
-heddle_program(heddle bin cache.c environment.c info.c main.c program.c session.c)
+heddle_program(heddle bin bin2c.c cache.c environment.c info.c main.c program.c session.c)
 target_link_libraries(heddle PRIVATE heddle_cc heddle_cpu heddle_report)
 add_dependencies(heddle heddle-audit heddle-bind)
 file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT}/bin)
-foreach(name nvcc ptxas)
+foreach(name bin2c nvcc ptxas)
     file(CREATE_LINK heddle ${HEDDLE_TOOLKIT}/bin/${name} SYMBOLIC)
 endforeach()
 

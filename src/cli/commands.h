@@ -7,3 +7,4 @@ int command_run(int argc, char **argv);
 int command_info(int argc, char **argv);
 int command_env(int argc, char **argv);
 int command_cache(int argc, char **argv);
+int command_bin2c(int argc, char **argv);

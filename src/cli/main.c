@@ -22,6 +22,9 @@ static const Command commands[] = {
      "program on Heddle's libraries, wherever it would look for CUDA's."},
     {"cc", "nvcc", driver_main, "Compile and link, with nvcc's flags", NULL},
     {"ptxas", "ptxas", ptxas_main, "Check PTX, and wrap it so that it loads as a cubin does", NULL},
+    {"bin2c", "bin2c", command_bin2c, "Print a file as a C array",
+     "Usage: bin2c [--name NAME] [--type char|short|int|longlong] [--padd BYTE,...] [--const] [--static] [--length]\n"
+     "             [--stdint] FILE"},
     {"info", NULL, command_info, "Show the devices, and what is wrong with the set-up",
      "Usage: heddle info\n\nShows the devices and the set-up. The status is 1 if there is a problem."},
     {"env", NULL, command_env, "Print shell lines that make Heddle the CUDA toolkit",

@@ -61,6 +61,14 @@ class Flags(Case):
         self.write("a.ptx", self.read("a.ptx").replace("div.rn", "divide.rn"))
         self.assertRegex(self.refuse(TOOLKIT / "bin/ptxas", "a.ptx"), r"a\.ptx, line \d+: .*divide")
 
+    def test_bin2c(self):
+        self.write("bytes", "abcde")
+        array = self.succeed(TOOLKIT / "bin/bin2c", "-n", "word", "--type=int", "-c", "-l", "-st", "-p", "0,1", "bytes")
+        self.assertRegex(array, r"static const unsigned int word\[\] = \{\s*0x64636261,0x[0-9a-f]+65,\s*\}")
+        self.assertIn("wordLength = 2;", array)
+        self.refuse_in_one_line("unknown type 'long'", TOOLKIT / "bin/bin2c", "--type", "long", "bytes")
+        self.refuse_in_one_line("missing", TOOLKIT / "bin/bin2c", "missing")
+
 
 class Messages(Case):
     def test_an_error_is_shown_once_at_its_line(self):
