@@ -26,16 +26,21 @@ template <class Function> Function *openblas(const char *name)
     return (Function *)function;
 }
 
-// The pause lets the other side's threads stop spinning, and the first call wakes this side's.
+// The best of the calls in one turn. The pause lets the other side's threads stop spinning.
 template <class Run> double seconds(Run run)
 {
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
-    run();
-    CHECK(cudaDeviceSynchronize());
-    auto start = std::chrono::steady_clock::now();
-    run();
-    CHECK(cudaDeviceSynchronize());
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    using Clock = std::chrono::steady_clock;
+    std::this_thread::sleep_for(std::chrono::milliseconds(120));
+    std::chrono::duration<double> best(1e30), total(0);
+    for (int calls = 0; calls < 2 || total.count() < 0.05; calls++) {
+        auto start = Clock::now();
+        run();
+        CHECK(cudaDeviceSynchronize());
+        std::chrono::duration<double> time = Clock::now() - start;
+        best = std::min(best, time);
+        total += time;
+    }
+    return best.count();
 }
 
 // Prints the best of several times for each, and our speed as a multiple of the peer's.

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef enum { FORWARD, DATA, FILTER } Pass;
 
-/* A large one is shared among the workers, by images or by channels. */
+/* A large one is shared among the workers, by images or by channels. The images of a large depthwise one are more
+ * than a worker takes at once. */
 static Problem problem_new(cudnnDataType_t type, bool large)
 {
     Problem p = {.type = type, .rank = large ? 4 : between(3, 5), .flips = !between(0, 3)};
@@ -20,7 +21,8 @@ static Problem problem_new(cudnnDataType_t type, bool large)
     p.groups = depthwise ? (large ? 72 : between(2, 20)) : between(0, 2) ? 1 : between(2, 3);
     int inputs = depthwise ? 1 : large ? between(33, 48) : between(1, 9);
     int outputs = depthwise ? between(1, 2) : large ? between(33, 48) : between(1, 9);
-    int x[RANK] = {between(1, 4), inputs * p.groups}, w[RANK] = {outputs * p.groups, inputs}, y[RANK];
+    int x[RANK] = {between(1, 4) * (large && depthwise ? 3 : 1), inputs * p.groups},
+        w[RANK] = {outputs * p.groups, inputs}, y[RANK];
     for (int i = 0; i < 3; i++) {
         bool used = i < p.rank - 2;
         w[2 + i] = large ? 3 : between(1, 3);

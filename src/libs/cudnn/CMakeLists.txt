@@ -9,4 +9,4 @@ heddle_cpu_library(cudnn 9 3000
                    cpu/convolve.c cpu/onednn.c cpu/scratch.c cpu/taps.c ${vector_code})
 set_property(SOURCE ${vector_code} PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -ffp-contract=fast)
 target_include_directories(cudnn SYSTEM PRIVATE ${HEDDLE_ONEDNN_INCLUDE})
-heddle_link_own(cudnn openblas ${HEDDLE_ONEDNN})
+heddle_link_own(cudnn heddle_dense ${HEDDLE_ONEDNN})

@@ -1,6 +1,7 @@
 /* All that Heddle knows of oneDNN, in its releases 2 and 3. It runs on the calling thread alone, as the work has
  * already been shared among our workers. */
 #include "base/diag.h"
+#include "libs/common/matrix.h"
 #include "libs/cudnn/cpu/correlate.h"
 #include "libs/cudnn/cpu/scratch.h"
 
@@ -244,6 +245,7 @@ typedef struct {
     const Recipe *recipe;
     dnnl_stream_t stream;
     char *given[ROLE_COUNT], *reordered[ROLE_COUNT], *scratchpad;
+    float *addend; /* Where each chunk but the first leaves its gradient of the filter. */
 } Run;
 
 typedef struct {
@@ -278,17 +280,26 @@ static bool reorder(const Run *run, Role role)
     return !route->reorder || execute(run, route->reorder, operands, COUNT_OF(operands));
 }
 
-static bool run_chunk(const Run *run, bool has_filter)
+static bool run_chunk(const Run *run, bool is_first, bool is_last)
 {
     Role sought = run->recipe->shape.sought;
     Operand operands[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (role != sought && !(role == ROLE_W && has_filter) && !reorder(run, role))
+        if (role != sought && (role != ROLE_W || is_first) && !reorder(run, role))
             return false;
         operands[role] = (Operand){roles[role][is_gradient(role, sought)].argument, run->recipe->routes[role].used,
                                    run->reordered[role] ?: run->given[role]};
     }
-    return execute(run, run->recipe->convolution, operands, ROLE_COUNT) && reorder(run, sought);
+    float *sum = operands[ROLE_W].data;
+    bool adds = sought == ROLE_W && !is_first;
+    if (adds)
+        operands[ROLE_W].data = run->addend;
+    if (!execute(run, run->recipe->convolution, operands, ROLE_COUNT))
+        return false;
+    if (adds)
+        line_combine(CUDA_R_32F, dnnl_memory_desc_get_size(operands[ROLE_W].layout) / sizeof *sum, 1, run->addend, 1,
+                     sum);
+    return (sought == ROLE_W && !is_last) || reorder(run, sought);
 }
 
 static bool follow(const Recipe *recipe, const Tensor *tensors)
@@ -301,11 +312,15 @@ static bool follow(const Recipe *recipe, const Tensor *tensors)
             run.reordered[role] = scratch_bytes(&scratch, dnnl_memory_desc_get_size(recipe->routes[role].used));
             good = run.reordered[role];
         }
-    int64_t chunk = recipe->shape.tensors[ROLE_X].size[AXIS_IMAGE];
-    for (int64_t first = 0; good && first < tensors[ROLE_X].size[AXIS_IMAGE]; first += chunk) {
+    int64_t chunk = recipe->shape.tensors[ROLE_X].size[AXIS_IMAGE], images = tensors[ROLE_X].size[AXIS_IMAGE];
+    if (good && recipe->shape.sought == ROLE_W && chunk < images) {
+        run.addend = scratch_bytes(&scratch, dnnl_memory_desc_get_size(recipe->routes[ROLE_W].used));
+        good = run.addend;
+    }
+    for (int64_t first = 0; good && first < images; first += chunk) {
         for (Role role = 0; role < ROLE_COUNT; role++)
             run.given[role] = tensor_slice(tensors[role], AXIS_IMAGE, role == ROLE_W ? 0 : first, chunk).data;
-        good = run_chunk(&run, first > 0);
+        good = run_chunk(&run, first == 0, first + chunk == images);
     }
     dnnl_stream_destroy(run.stream);
     scratch_release(&scratch);
@@ -316,8 +331,6 @@ static bool follow(const Recipe *recipe, const Tensor *tensors)
 static int64_t chunk_size(const Correlation *c)
 {
     int64_t images = c->tensors[ROLE_X].size[AXIS_IMAGE];
-    if (c->sought == ROLE_W)
-        return images;
     size_t per_image = (tensor_count(c->tensors[ROLE_X]) + tensor_count(c->tensors[ROLE_Y])) / images;
     int64_t chunk = (int64_t)divide_up(MAX(CHUNK_ELEMENTS, 2 * tensor_count(c->tensors[ROLE_W])), per_image);
     for (chunk = MIN(chunk, images); images % chunk;)
