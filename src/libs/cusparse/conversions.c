@@ -125,6 +125,7 @@ static Status describe_coo(const char *name, Arrays arrays, Sparse *a)
 static Status convert_rows(const char *name, Handle *handle, const int *rows, const int *offsets, int nnz, int m,
                            cusparseIndexBase_t base, bool compresses)
 {
+    REQUIRE_HANDLE(handle);
     Layout layout = {.base = base};
     ConversionTask task = {0};
     TRY(describe_coo(name, CSR_ARRAYS(&layout, m, 0, nnz, NULL, rows, NULL, NO_VALUES),
@@ -139,6 +140,7 @@ static Status convert_rows(const char *name, Handle *handle, const int *rows, co
 
 static Status sort(const char *name, Handle *handle, Arrays arrays, bool is_coo, int *permutation)
 {
+    REQUIRE_HANDLE(handle);
     ConversionTask task = {.permutation = permutation};
     TRY((is_coo ? describe_coo : describe_general)(name, arrays, &task.to));
     REQUIRE(!arrays.nnz || (arrays.offsets && arrays.indices));
