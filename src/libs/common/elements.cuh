@@ -2,6 +2,7 @@
 #pragma once
 #include "libs/common/factor.h"
 
+#include <cuda_fp8.h>
 #include <stdint.h>
 
 #define DEVICE __device__ __forceinline__
@@ -84,7 +85,7 @@ template <class T> DEVICE Real<T> size_of(T x)
     return is_complex<T> ? fabs(real_part(x)) + fabs(imaginary_part(x)) : fabs(real_part(x));
 }
 
-// ---- Data of any type but the 8-bit floats. Stores round to nearest, and integers saturate. ----
+// ---- Data of the types that cuBLAS has. Stores round to nearest; integers and 8-bit floats saturate. ----
 
 // The real type of a complex one; a real type itself.
 DEVICE cudaDataType part_type(cudaDataType type)
@@ -107,6 +108,9 @@ template <class R> DEVICE R load_part(const void *data, cudaDataType type, int64
     case CUDA_R_64F: return R(static_cast<const double *>(data)[i]);
     case CUDA_R_32I: return R(static_cast<const int *>(data)[i]);
     case CUDA_R_8I: return static_cast<const int8_t *>(data)[i];
+    case CUDA_R_8U: return static_cast<const uint8_t *>(data)[i];
+    case CUDA_R_8F_E4M3: return float(static_cast<const __nv_fp8_e4m3 *>(data)[i]);
+    case CUDA_R_8F_E5M2: return float(static_cast<const __nv_fp8_e5m2 *>(data)[i]);
     default:
         uint16_t bits = static_cast<const uint16_t *>(data)[i];
         asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
@@ -123,6 +127,9 @@ template <class R> DEVICE void store_part(void *data, cudaDataType type, int64_t
     case CUDA_R_64F: static_cast<double *>(data)[i] = value; break;
     case CUDA_R_32I: static_cast<int *>(data)[i] = __double2int_rn(value); break;
     case CUDA_R_8I: static_cast<int8_t *>(data)[i] = int8_t(max(min(__float2int_rn(float(value)), 127), -128)); break;
+    case CUDA_R_8U: static_cast<uint8_t *>(data)[i] = uint8_t(min(__float2uint_rn(float(value)), 255U)); break;
+    case CUDA_R_8F_E4M3: static_cast<__nv_fp8_e4m3 *>(data)[i] = __nv_fp8_e4m3(float(value)); break;
+    case CUDA_R_8F_E5M2: static_cast<__nv_fp8_e5m2 *>(data)[i] = __nv_fp8_e5m2(float(value)); break;
     default:
         asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(float(value)));
         bits = value != value ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;

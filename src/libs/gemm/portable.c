@@ -1,0 +1,74 @@
+/* Launching the kernels of plain.cu and ampere.cu, which have a block for each tile. */
+#include "libs/gemm/path.h"
+
+EMBED_KERNELS(plain);
+EMBED_KERNELS(ampere_80);
+EMBED_KERNELS(ampere_89);
+EMBED_KERNELS(ampere_90);
+
+enum { SHORTEST_SPLIT = 256, MOST_SPLITS = 128 };
+
+/* Splits k until each multiprocessor has this many blocks. */
+static void divide(Job *job, unsigned rows, unsigned columns, int blocks)
+{
+    Product *p = &job->product;
+    double wanted = job->multiprocessors * blocks / tiles_of(p, rows, columns);
+    job->tile_rows = rows;
+    job->tile_columns = columns;
+    p->splits = (unsigned)MAX(MIN(wanted, (double)MIN(p->k / SHORTEST_SPLIT, MOST_SPLITS)), 1);
+}
+
+static CUresult launch(Job *job, Kernels *kernels, unsigned threads, const char *family, const char *variant)
+{
+    unsigned tiles = lay_tiles(&job->product, job->tile_rows, job->tile_columns);
+    diag_log("api", "the product has %u tiles of %s_%s", tiles, family, variant);
+    return tiles ? kernel_launch(kernels, (Launch){{tiles}, {threads}, .stream = job->stream}, &job->product, "%s_%s",
+                                 family, variant)
+                 : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+/* ---- Plain ---- */
+
+static void divide_plain(Job *job)
+{
+    bool narrow = job->product.n <= 4 * NARROW_COLUMNS && job->product.m > PLAIN_SIDE;
+    divide(job, narrow ? PLAIN_THREADS : PLAIN_SIDE, narrow ? NARROW_COLUMNS : PLAIN_SIDE, 4);
+}
+
+static CUresult launch_plain(Job *job)
+{
+    return launch(job, &plain_kernels, PLAIN_THREADS, job->tile_rows == PLAIN_SIDE ? "plain" : "narrow",
+                  (char[]){precision_letter(job->precision), 0});
+}
+
+const Path plain_path = {false, divide_plain, launch_plain};
+
+CUresult launch_finish(Job *job)
+{
+    Product *p = &job->product;
+    if (!lay_tiles(p, FINISH_ROWS, FINISH_COLUMNS) && p->splits)
+        return CUDA_ERROR_NOT_SUPPORTED;
+    return kernel_launch(&plain_kernels, (Launch){{p->down * p->across * p->batch}, {PLAIN_THREADS}, .stream = job->stream},
+                         p, "finish_%c", precision_letter(job->precision));
+}
+
+CUresult launch_pack(Job *job)
+{
+    job->tile_rows = job->tile_columns = PACK_SIDE;
+    return launch(job, &plain_kernels, PLAIN_THREADS, "pack", (char[]){(char)('0' + element_size(job->product.a.type)), 0});
+}
+
+/* ---- Ampere ---- */
+
+static void divide_ampere(Job *job) { divide(job, AMPERE_SIDE, AMPERE_SIDE, 1); }
+
+static CUresult launch_ampere(Job *job)
+{
+    bool doubles = job->format == FORMAT_f64;
+    Kernels *kernels = formats[job->format].capability == 89 ? &ampere_89_kernels
+                       : doubles && job->capability >= 90    ? &ampere_90_kernels
+                                                             : &ampere_80_kernels;
+    return launch(job, kernels, doubles ? AMPERE_F64_THREADS : AMPERE_THREADS, "ampere", formats[job->format].name);
+}
+
+const Path ampere_path = {true, divide_ampere, launch_ampere};
