@@ -78,6 +78,8 @@ static inline Number rounded(cudaDataType type, Number value)
     return element_load(&element, type);
 }
 
+static inline double gelu(double x) { return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))); }
+
 #define assert_near(got, wanted, limit)                                                                           \
     do {                                                                                                          \
         Number got_ = (got), wanted_ = (wanted);                                                                  \

@@ -51,7 +51,6 @@ static Dense matmul(cublasLtEpilogue_t epilogue)
 }
 
 static double product(int i, int j) { return creal(product_at(N, a, N, b, i, j)) / 4; }
-static double gelu(double x) { return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))); }
 
 static Number sum_of_row(cublasOperation_t op, Dense x, int i)
 {
@@ -82,7 +81,7 @@ static void gelu_forward_and_backward(void **state)
 
 static void relu_keeps_a_bit_for_each_element(void **state)
 {
-    static uint8_t mask[MASK_LD / 8 * COLUMNS];
+    uint8_t *mask = dense(CUDA_R_8U, MASK_LD / 8, COLUMNS).data;
     SET(EPILOGUE_AUX_POINTER, void *, mask);
     SET(EPILOGUE_AUX_LD, int64_t, MASK_LD);
     Dense forward = matmul(CUBLASLT_EPILOGUE_RELU_AUX), backward = matmul(CUBLASLT_EPILOGUE_DRELU);

@@ -108,7 +108,6 @@ template <class R> DEVICE R load_part(const void *data, cudaDataType type, int64
     case CUDA_R_64F: return R(static_cast<const double *>(data)[i]);
     case CUDA_R_32I: return R(static_cast<const int *>(data)[i]);
     case CUDA_R_8I: return static_cast<const int8_t *>(data)[i];
-    case CUDA_R_8U: return static_cast<const uint8_t *>(data)[i];
     case CUDA_R_8F_E4M3: return float(static_cast<const __nv_fp8_e4m3 *>(data)[i]);
     case CUDA_R_8F_E5M2: return float(static_cast<const __nv_fp8_e5m2 *>(data)[i]);
     default:
@@ -127,7 +126,6 @@ template <class R> DEVICE void store_part(void *data, cudaDataType type, int64_t
     case CUDA_R_64F: static_cast<double *>(data)[i] = value; break;
     case CUDA_R_32I: static_cast<int *>(data)[i] = __double2int_rn(value); break;
     case CUDA_R_8I: static_cast<int8_t *>(data)[i] = int8_t(max(min(__float2int_rn(float(value)), 127), -128)); break;
-    case CUDA_R_8U: static_cast<uint8_t *>(data)[i] = uint8_t(min(__float2uint_rn(float(value)), 255U)); break;
     case CUDA_R_8F_E4M3: static_cast<__nv_fp8_e4m3 *>(data)[i] = __nv_fp8_e4m3(float(value)); break;
     case CUDA_R_8F_E5M2: static_cast<__nv_fp8_e5m2 *>(data)[i] = __nv_fp8_e5m2(float(value)); break;
     default:

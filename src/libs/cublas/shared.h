@@ -17,6 +17,13 @@ cublasStatus_t version_property(libraryPropertyType type, int *value);
 #define NO_TYPE ((cudaDataType) - 1)
 cudaDataType compute_base(cublasComputeType_t compute);
 
+/* Whether it lets floats be rounded to TF32, which is as exact as the other narrow types that it may name. */
+static inline bool allows_tf32(cublasComputeType_t compute)
+{
+    return compute == CUBLAS_COMPUTE_32F_FAST_TF32 || compute == CUBLAS_COMPUTE_32F_FAST_16F ||
+           compute == CUBLAS_COMPUTE_32F_FAST_16BF;
+}
+
 /* Whether cuBLAS multiplies two matrices of type `input` into one of type `output` in this base type. */
 bool product_exists(cudaDataType base, cudaDataType input, cudaDataType output);
 

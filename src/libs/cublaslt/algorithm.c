@@ -1,4 +1,4 @@
-/* The library's handle, and its queries about algorithms. The CPU has one, which answers to every id and ignores its
+/* The library's handle, and its queries about algorithms. There is one, which answers to every id and ignores its
  * configuration, so that programs that were tuned on a GPU run as they are. */
 #include "libs/common/library.h"
 #include "libs/cublaslt/matmul.h"

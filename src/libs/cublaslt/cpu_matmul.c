@@ -20,8 +20,7 @@ typedef struct {
     Matrix unrounded; /* A copy of d before it is scaled, if SUM_D needs one. */
 } Member;
 
-static float scalar_scale(Scale scale) { return scale.pointer && !scale.mode ? *scale.pointer : 1; }
-static const float *vector_scale(Scale scale) { return scale.mode ? scale.pointer : NULL; }
+static float scale_value(Scale scale) { return scalar_scale(scale) ? *scale.pointer : 1; }
 
 /* ---- The epilogue ---- */
 
@@ -76,7 +75,7 @@ static void keep_input(const Member *member, GemmPiece piece, Matrix aux)
     Line scaled;
     if (desc->aux_amax)
         track_largest(piece.count, piece.line, &member->largest->aux);
-    line_combine(CUDA_R_32F, piece.count, scalar_scale(desc->aux_scale), piece.line, 0, &scaled);
+    line_combine(CUDA_R_32F, piece.count, scale_value(desc->aux_scale), piece.line, 0, &scaled);
     line_store(aux, &scaled, CUDA_R_32F, piece.count);
 }
 
@@ -101,7 +100,7 @@ static void activate(const Member *member, GemmPiece piece)
         gelu_forward(piece.count, piece.line);
     } else if (desc->epilogue & DGELU) {
         line_load(&room, CUDA_R_32F, aux, piece.count);
-        scale_line(member->matmul, piece, scalar_scale(desc->aux_scale), &room);
+        scale_line(member->matmul, piece, scale_value(desc->aux_scale), &room);
         gelu_backward(piece.count, piece.line, (float *)&room);
     }
 }
@@ -117,7 +116,7 @@ static void finish_piece(const void *context, GemmPiece piece)
         track_largest(piece.count, piece.line, &member->largest->d);
     if (member->unrounded.data)
         line_store(matrix_from(member->unrounded, piece.row, piece.column), piece.line, p->precision, piece.count);
-    scale_line(p, piece, scalar_scale(p->desc.d_scale), piece.line);
+    scale_line(p, piece, scale_value(p->desc.d_scale), piece.line);
     line_store(matrix_from(member->d, piece.row, piece.column), piece.line, p->precision, piece.count);
 }
 
@@ -147,7 +146,7 @@ static bool is_plain(const Member *member)
 static void multiply(Member *member, Matrix a, Matrix b)
 {
     const Matmul *p = member->matmul;
-    float a_scale = scalar_scale(p->desc.a_scale), b_scale = scalar_scale(p->desc.b_scale);
+    float a_scale = scale_value(p->desc.a_scale), b_scale = scale_value(p->desc.b_scale);
     Gemm gemm = {p->m,         p->n, p->k, p->precision, scalar_value(p->alpha) * a_scale * b_scale,
                  member->beta, a,    b,    member->d};
     if (p->desc.epilogue & SUM_A)
@@ -197,7 +196,7 @@ void cpu_matmul(const void *matmul)
     const Matmul *p = matmul;
     Largest largest = {0};
     Member each = {.matmul = p, .largest = &largest};
-    each.beta = p->c.data ? scalar_value(p->beta) * scalar_scale(p->desc.c_scale) : 0;
+    each.beta = p->c.data ? scalar_value(p->beta) * scale_value(p->desc.c_scale) : 0;
     call_in_parallel((size_t)p->d.layout.batch, run_member, &each);
     store_largest(p->desc.d_amax, largest.d);
     store_largest(p->desc.epilogue & GELU && p->desc.epilogue & AUX ? p->desc.aux_amax : NULL, largest.aux);

@@ -1,5 +1,6 @@
 /* What cuBLASLt's opaque descriptors hold. Programs may keep them on their stacks, so they own no memory. */
 #pragma once
+#include "libs/common/field.h"
 #include "libs/cublas/shared.h"
 
 #include <cublasLt.h>
@@ -40,12 +41,6 @@ typedef struct {
     cublasLtPointerMode_t pointer_mode;
     cublasOperation_t transa, transb;
 } TransformDesc;
-
-/* Where an attribute lies in its descriptor. Tables of these are indexed by the attribute. */
-typedef struct {
-    uint16_t offset, size;
-} Field;
-#define FIELD(Type, member) {offsetof(Type, member), sizeof(((Type *)0)->member)}
 
 typedef struct {
     const Field *fields;

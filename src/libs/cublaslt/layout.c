@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TILE_WIDTH = 32 }; /* The tiled orders keep this many columns together, `ld` elements from the next. */
-
-static bool is_tiled(const Layout *l) { return l->order > CUBLASLT_ORDER_ROW; }
-static bool is_planar(const Layout *l) { return l->plane_offset && element_is_complex(l->type); }
-static cudaDataType stored_type(const Layout *l) { return is_planar(l) ? element_real_type(l->type) : l->type; }
-
 /* How many runs of elements lie `ld` apart, and how long each is. */
 static int64_t run_count(const Layout *l)
 {
@@ -58,19 +52,6 @@ void operand_declare(Call *call, const Operand *operand, bool written)
 
 /* ---- Views ---- */
 
-static int64_t index_of(const Layout *l, int64_t row, int64_t column)
-{
-    int64_t tiles = column / TILE_WIDTH * l->ld, c = column % TILE_WIDTH, r = row % 32;
-    switch (l->order) {
-    case CUBLASLT_ORDER_COL: return column * l->ld + row;
-    case CUBLASLT_ORDER_ROW: return row * l->ld + column;
-    case CUBLASLT_ORDER_COL32: return tiles + row * TILE_WIDTH + c;
-    case CUBLASLT_ORDER_COL4_4R2_8C:
-        return tiles + row / 8 * 256 + row % 2 * 128 + c / 4 * 16 + row % 8 / 2 * 4 + c % 4;
-    default: return tiles + (row - r + r % 8 / 2 * 8 + r / 8 * 2 + r % 2) * TILE_WIDTH + c;
-    }
-}
-
 /* Moves a column from the original to the copy, or back if it is written. */
 static void move_column(const void *context, size_t column)
 {
@@ -78,7 +59,7 @@ static void move_column(const void *context, size_t column)
     const Layout *l = view->layout;
     cudaDataType type = stored_type(l);
     for (int64_t row = 0; row < l->rows; row++) {
-        char *original = element_at(view->original, type, index_of(l, row, (int64_t)column));
+        char *original = element_at(view->original, type, index_in(l->order, l->ld, row, (int64_t)column));
         void *copy = matrix_from(view->matrix, row, (int64_t)column).data;
         for (int plane = 0; plane <= is_planar(l); plane++) {
             void *there = original + plane * l->plane_offset, *here = element_at(copy, type, plane);

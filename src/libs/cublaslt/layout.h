@@ -1,12 +1,17 @@
 /* Matrices as cuBLASLt's layouts describe them. */
 #pragma once
 #include "libs/cublaslt/descriptor.h"
+#include "libs/cublaslt/order.h"
 
 /* A batch of matrices. */
 typedef struct {
     Layout layout;
     void *data;
 } Operand;
+
+static inline bool is_tiled(const Layout *l) { return l->order > CUBLASLT_ORDER_ROW; }
+static inline bool is_planar(const Layout *l) { return l->plane_offset && element_is_complex(l->type); }
+static inline cudaDataType stored_type(const Layout *l) { return is_planar(l) ? element_real_type(l->type) : l->type; }
 
 /* What is wrong with a layout, or NULL. */
 const char *layout_fault(const Layout *layout);

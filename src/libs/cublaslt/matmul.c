@@ -1,6 +1,6 @@
 #include "libs/cublaslt/matmul.h"
 
-#include "base/diag.h"
+#include "libs/common/library.h"
 
 static const char name[] = "cublasLtMatmul";
 
@@ -85,7 +85,7 @@ static const char *find_unsupported(const Matmul *p)
         return "C is transposed, or is only a triangle";
     if (is_fp8(a->type) && ((desc->transa == CUBLAS_OP_N) != (a->order == CUBLASLT_ORDER_ROW) ||
                             (desc->transb == CUBLAS_OP_N) == (b->order == CUBLASLT_ORDER_ROW)))
-        return "compute capability 8.9 takes FP8 only with A transposed and B not";
+        return "FP8 needs A transposed and B not";
     unsigned allowed = CUBLASLT_EPILOGUE_DEFAULT | BIAS | SUM_A | SUM_B | (p->precision == CUDA_R_64F ? RELU : 0);
     if (p->precision != CUDA_R_32F && (desc->epilogue & ~allowed || desc->d_amax))
         return "this epilogue needs real data of at most single precision";
@@ -185,7 +185,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
                               cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t *algo, void *workspace,
                               size_t workspace_size, cudaStream_t stream)
 {
-    (void)algo, (void)workspace, (void)workspace_size;
+    (void)algo;
     Matmul p;
     Call call = {.name = name, .stream = stream};
     cublasStatus_t status = matmul_describe(&p, handle, desc, a_layout, b_layout, c_layout, d_layout);
@@ -201,6 +201,8 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
     const char *fault = find_missing(&p);
     if (fault)
         return refuse(name, CUBLAS_STATUS_INVALID_VALUE, fault);
+    if (library_uses_kernels())
+        return status_of(gpu_matmul(&p, workspace, workspace_size, stream));
     declare(&call, &p);
     return status_of(call_run(&call, cpu_matmul, &p, sizeof p));
 }

@@ -1,4 +1,4 @@
-/* cublasLtMatmul, between its checks (matmul.c) and its executor (cpu_matmul.c):
+/* cublasLtMatmul, between its checks (matmul.c) and its executors (cpu_matmul.c, gpu.c):
  *
  *     d = d_scale activation(alpha a_scale b_scale op(a) op(b) + beta c_scale c + bias) */
 #pragma once
@@ -27,6 +27,10 @@ typedef struct {
     const void *alphas, *betas; /* A factor for each row; the scalar is then 1. */
 } Matmul;
 
+/* A scale's pointer if it has this mode, and else NULL. */
+static inline const float *scalar_scale(Scale scale) { return scale.mode ? NULL : scale.pointer; }
+static inline const float *vector_scale(Scale scale) { return scale.mode ? scale.pointer : NULL; }
+
 bool matmul_exists(cublasComputeType_t compute, cudaDataType scale, cudaDataType a, cudaDataType b, cudaDataType c,
                    cudaDataType d);
 
@@ -36,3 +40,4 @@ cublasStatus_t matmul_describe(Matmul *matmul, cublasLtHandle_t handle, cublasLt
                                cublasLtMatrixLayout_t d);
 
 void cpu_matmul(const void *matmul);
+CUresult gpu_matmul(const Matmul *matmul, void *workspace, size_t workspace_size, CUstream stream);

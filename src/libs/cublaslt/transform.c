@@ -1,11 +1,6 @@
-/* cublasLtMatrixTransform: c = alpha op(a) + beta op(b), between any layouts and types. */
-#include "libs/cublaslt/layout.h"
+#include "libs/cublaslt/transform.h"
 
-typedef struct {
-    TransformDesc desc;
-    Scalar alpha, beta;
-    Operand a, b, c;
-} Transform;
+#include "libs/common/library.h"
 
 static void transform_member(const void *context, size_t member)
 {
@@ -74,6 +69,8 @@ cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t handle, cublasLtMatrixTr
         !suits(t.c.layout.type, scale_type))
         return refuse(__func__, CUBLAS_STATUS_NOT_SUPPORTED, "no such combination of types");
 
+    if (library_uses_kernels())
+        return status_of(gpu_transform(&t, stream));
     operand_declare(&call, &t.a, false);
     operand_declare(&call, &t.b, false);
     operand_declare(&call, &t.c, true);

@@ -1,21 +1,7 @@
 #include "libs/cusparse/checks.h"
 
-#include "base/diag.h"
-
 #include <stdlib.h>
 #include <string.h>
-
-Status invalid(const char *name, const char *condition)
-{
-    diag_log("api", "%s: invalid value: it needs %s", name, condition);
-    return CUSPARSE_STATUS_INVALID_VALUE;
-}
-
-Status unsupported(const char *name, const char *what)
-{
-    diag_say("%s does not support %s", name, what);
-    return CUSPARSE_STATUS_NOT_SUPPORTED;
-}
 
 bool sparse_is_set(const Sparse *a)
 {
@@ -137,10 +123,5 @@ void give_result(Call *call, const Handle *handle, void *result, size_t size)
 
 Status submit(const Call *call, void (*run)(const void *task), const void *task, size_t size)
 {
-    switch (call_run(call, run, task, size)) {
-    case CUDA_SUCCESS: return CUSPARSE_STATUS_SUCCESS;
-    case CUDA_ERROR_OUT_OF_MEMORY: return CUSPARSE_STATUS_ALLOC_FAILED;
-    case CUDA_ERROR_NOT_SUPPORTED: return CUSPARSE_STATUS_NOT_SUPPORTED;
-    default: return CUSPARSE_STATUS_EXECUTION_FAILED;
-    }
+    return sparse_status_of(call_run(call, run, task, size));
 }

@@ -37,34 +37,8 @@ Status cusparseGetProperty(libraryPropertyType type, int *value)
     return CUSPARSE_STATUS_SUCCESS;
 }
 
-#define STATUS(suffix, text) [CUSPARSE_STATUS_##suffix] = {"CUSPARSE_STATUS_" #suffix, text}
-static const struct {
-    const char *symbol, *text;
-} statuses[] = {
-    STATUS(SUCCESS, "success"),
-    STATUS(NOT_INITIALIZED, "initialization error"),
-    STATUS(ALLOC_FAILED, "out of memory"),
-    STATUS(INVALID_VALUE, "invalid value"),
-    STATUS(ARCH_MISMATCH, "architecture mismatch"),
-    STATUS(MAPPING_ERROR, "texture memory mapping error"),
-    STATUS(EXECUTION_FAILED, "kernel launch failure"),
-    STATUS(INTERNAL_ERROR, "internal error"),
-    STATUS(MATRIX_TYPE_NOT_SUPPORTED, "matrix type not supported"),
-    STATUS(ZERO_PIVOT, "zero pivot"),
-    STATUS(NOT_SUPPORTED, "operation not supported"),
-    STATUS(INSUFFICIENT_RESOURCES, "insufficient resources"),
-};
-static const char UNKNOWN_STATUS[] = "unrecognized error code";
-
-const char *cusparseGetErrorName(Status status)
-{
-    return (unsigned)status < COUNT_OF(statuses) ? statuses[status].symbol : UNKNOWN_STATUS;
-}
-
-const char *cusparseGetErrorString(Status status)
-{
-    return (unsigned)status < COUNT_OF(statuses) ? statuses[status].text : UNKNOWN_STATUS;
-}
+const char *cusparseGetErrorName(Status status) { return sparse_status_name(status); }
+const char *cusparseGetErrorString(Status status) { return sparse_status_text(status); }
 
 #define HANDLE_SETTING(Setting, Type, field, valid)          \
     Status cusparseSet##Setting(Handle *handle, Type field)  \

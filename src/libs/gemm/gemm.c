@@ -69,8 +69,6 @@ static int device_capability(void)
            library_device_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
-bool gpu_gemm_takes_sparse(void) { return device_capability() == 90; }
-
 static Job job_of(const GpuGemm *g, CUstream stream)
 {
     bool adds_c = g->beta.pointer || g->beta.value != 0;
@@ -260,13 +258,27 @@ static CUresult carry_out(const GpuGemm *g, Job *whole, Job *job, const Path *pa
     return scratch_return(result || !sums.wanted ? result : finish(whole), taken, job->stream);
 }
 
+/* Kernels lack the integers that no product has. */
+static bool has_known_types(const Product *p)
+{
+    const Term *terms[] = {&p->a, &p->b, &p->c, &p->d, &p->epilogue.bias, &p->epilogue.aux};
+    for (size_t i = 0; i < COUNT_OF(terms); i++) {
+        cudaDataType type = terms[i]->type, part = element_real_type(type);
+        if (part == CUDA_R_8U || part == CUDA_R_16I || part == CUDA_R_16U || part == CUDA_R_32U || type == CUDA_C_32I) {
+            diag_log("api", "kernels take no unsigned or 16-bit integers, nor complex ones of 32 bits");
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool is_empty(const GpuGemm *g) { return g->m <= 0 || g->n <= 0 || g->batch <= 0; }
 
 CUresult gpu_gemm_finish(const GpuGemm *g, CUstream stream)
 {
     Job job = job_of(g, stream);
     job.product.splits = g->alpha.pointer || g->alpha.value != 0;
-    return is_empty(g) ? CUDA_SUCCESS : finish(&job);
+    return is_empty(g) ? CUDA_SUCCESS : has_known_types(&job.product) ? finish(&job) : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 CUresult gpu_gemm(const GpuGemm *g, CUstream stream)
@@ -289,7 +301,7 @@ CUresult gpu_gemm(const GpuGemm *g, CUstream stream)
     job.kind = g->sparse ? KIND_sparse : is_fp8 && !g->fast_accumulation ? KIND_promoted : KIND_dense;
     job.capability = device_capability();
     job.multiprocessors = library_device_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-    if (g->sparse && (job.format >= FORMAT_f32 || job.capability != 90))
+    if (!has_known_types(p) || (g->sparse && (job.format >= FORMAT_f32 || job.capability != 90)))
         return CUDA_ERROR_NOT_SUPPORTED;
 
     const Path *path = path_for(&job);

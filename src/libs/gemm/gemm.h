@@ -25,11 +25,9 @@ typedef struct {
     size_t workspace_size;
 } GpuGemm;
 
-/* Queues the product in the current context. It never waits, and can be captured. */
+/* Queues the product in the current context. It never waits, and can be captured. A sparse product is "not
+ * supported", with nothing queued, unless the device has a kernel for it. */
 CUresult gpu_gemm(const GpuGemm *gemm, CUstream stream);
 
 /* The same with no b: a is m by n, and stands for the product. It may be d. */
 CUresult gpu_gemm_finish(const GpuGemm *gemm, CUstream stream);
-
-/* Whether the current device can take a sparse product. */
-bool gpu_gemm_takes_sparse(void);
