@@ -15,7 +15,7 @@ test = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tes
 setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
-.PHONY: all setup demo test test-openacc test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench lint install package clean
+.PHONY: all setup demo test test-openacc test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench bench-gpu lint install package clean
 .NOTPARALLEL:
 
 all:
@@ -77,6 +77,11 @@ bench:
 	@$(setup) build bench
 	@$(again) all
 	@$(compile) --target bench
+
+bench-gpu:
+	@$(setup) build
+	@$(again) all
+	@$(compile) --target bench-gpu
 
 lint:
 	@$(setup) build test lint

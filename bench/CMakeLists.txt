@@ -9,5 +9,7 @@ add_dependencies(bench toolkit)
 
 add_subdirectory(libraries)
 
-add_custom_target(bench-gpu USES_TERMINAL VERBATIM COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu --heddle ${heddle})
+add_custom_target(bench-gpu USES_TERMINAL VERBATIM
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/libraries --heddle ${heddle}
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/compilers --heddle ${heddle})
 add_dependencies(bench-gpu toolkit)

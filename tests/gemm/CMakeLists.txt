@@ -1,6 +1,7 @@
 # These run on either device. On the CPU device, HEDDLE_LIBRARIES=kernels selects all but Hopper's kernels.
 heddle_unit_test(test_gemm heddle_gemm cuda)
 heddle_unit_test(test_cusparselt cusparseLt cuda heddle_libs)
+set_property(SOURCE test_gemm.c test_cusparselt.c PROPERTY COMPILE_OPTIONS -O3 -fcx-limited-range) # The reference.
 
 add_test(NAME test_cublaslt_kernels COMMAND test_cublaslt)
 set_property(TEST test_gemm test_cublaslt_kernels PROPERTY ENVIRONMENT

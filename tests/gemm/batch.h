@@ -14,12 +14,19 @@ typedef struct {
     CUdeviceptr memory;
 } Batch;
 
-static inline void upload(const Batch *x)
+/* Rounds the mirror to the type, and returns it as it would be stored, to free. */
+static inline void *round_values(const Batch *x)
 {
     void *bytes = calloc(x->count, element_size(x->type));
     elements_convert(bytes, x->type, x->values, CUDA_C_64F, x->count);
-    OK(cuMemcpyHtoD(x->memory, bytes, x->count * element_size(x->type)));
     elements_convert(x->values, CUDA_C_64F, bytes, x->type, x->count);
+    return bytes;
+}
+
+static inline void upload(const Batch *x)
+{
+    void *bytes = round_values(x);
+    OK(cuMemcpyHtoD(x->memory, bytes, x->count * element_size(x->type)));
     free(bytes);
 }
 
@@ -62,15 +69,39 @@ static inline Number *cell(const Batch *x, int64_t member, int64_t i, int64_t j)
     return &x->values[x->offset + member * x->stride + i * x->row_step + j * x->column_step];
 }
 
-static inline Number dot(const Batch *a, const Batch *b, int64_t member, int64_t i, int64_t j)
+/* One part of each element of a member, line by line along k. */
+static inline int16_t *lines_of(const Batch *x, int64_t member, bool is_a, bool imaginary)
 {
-    const Number *x = cell(a, member, i, 0), *y = cell(b, member, 0, j);
-    double re = 0, im = 0;
-    for (int64_t l = 0; l < a->columns; l++, x += a->column_step, y += b->row_step) {
-        re += creal(*x) * creal(*y) - cimag(*x) * cimag(*y);
-        im += creal(*x) * cimag(*y) + cimag(*x) * creal(*y);
-    }
-    return CMPLX(re, im);
+    int64_t count = is_a ? x->rows : x->columns, k = is_a ? x->columns : x->rows;
+    int16_t *lines = malloc((size_t)(count * k) * sizeof *lines);
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t l = 0; l < k; l++) {
+            Number value = *(is_a ? cell(x, member, i, l) : cell(x, member, l, i));
+            lines[i * k + l] = (int16_t)(imaginary ? cimag(value) : creal(value));
+        }
+    return lines;
+}
+
+/* The products of all members, column by column, to free. */
+static inline Number *products_of(const Batch *a, const Batch *b, int64_t members)
+{
+    int64_t m = a->rows, n = b->columns, k = a->columns;
+    Number *sums = calloc((size_t)(members * m * n), sizeof *sums);
+    for (int64_t member = 0; member < members; member++)
+        for (int parts = 0; parts < (element_is_complex(a->type) ? 4 : 1); parts++) {
+            int16_t *rows = lines_of(a, member, true, parts & 1), *columns = lines_of(b, member, false, parts & 2);
+            Number unit = parts == 0 ? 1 : parts == 3 ? -1 : I;
+            for (int64_t j = 0; j < n; j++)
+                for (int64_t i = 0; i < m; i++) {
+                    int sum = 0;
+                    for (int64_t l = 0; l < k; l++)
+                        sum += rows[i * k + l] * columns[j * k + l];
+                    sums[(member * n + j) * m + i] += unit * (double)sum;
+                }
+            free(rows);
+            free(columns);
+        }
+    return sums;
 }
 
 /* Holds the device to the mirror, padding and all, within `tolerance` of one more than each magnitude. */
@@ -78,9 +109,10 @@ static inline void expect(const Batch *x, double tolerance, const char *what)
 {
     Number *got = download(x);
     size_t wrong = 0, first = 0;
+    free(round_values(x));
     for (size_t i = x->count; i--;) {
-        Number wanted = rounded(x->type, x->values[i]);
-        if (!(cabs(got[i] - wanted) <= tolerance * (1 + cabs(wanted))))
+        Number wanted = x->values[i];
+        if (got[i] != wanted && !(cabs(got[i] - wanted) <= tolerance * (1 + cabs(wanted))))
             wrong++, first = i;
     }
     if (wrong)

@@ -149,13 +149,15 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
     float alpha = 2, beta = scaled_by_row ? 0 : (float)draw(2);
     run(&matmul, &a, &b, a_is_sparse, scaled_by_row ? data_of(&alphas) : &alpha, beta, &d);
 
+    Number *sums = products_of(&a, &b, batch);
     for (int64_t at = 0; at < (int64_t)m * n * batch; at++) {
         int64_t i = at % m, j = at / m % n, member = at / m / n;
         Number *x = cell(&d, member, i, j);
-        *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * dot(&a, &b, member, i, j) + beta * *x + (biased ? *cell(&bias, 0, i, 0) : 0);
+        *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * sums[at] + beta * *x + (biased ? *cell(&bias, 0, i, 0) : 0);
         *x = clipped ? fmin(fmax(creal(*x), 0), 20) : *x;
     }
     expect(&d, 0, a_is_sparse ? "sparse A" : "sparse B");
+    free(sums);
     const Batch *all[] = {&a, &b, &d, &bias, &alphas};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         batch_free(all[i]);

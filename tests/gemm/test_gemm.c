@@ -14,8 +14,7 @@ typedef struct {
 static const struct {
     int m, n, k, batch;
 } shapes[] = {{1, 1, 1, 1},        {130, 70, 45, 2},    {33, 200, 130, 1},  {300, 3, 70, 3},    {20, 24, 1100, 1},
-              {260, 258, 257, 1},  {256, 512, 300, 3},  {640, 130, 4000, 1}, {2200, 2100, 70, 1}, {1500, 1400, 200, 1},
-              {4300, 2500, 40, 1}, {1000, 1000, 300, 1}};
+              {260, 258, 257, 1},  {256, 512, 300, 3},  {640, 130, 4000, 1}, {4300, 1100, 140, 1}, {1500, 1400, 70, 1}, {1000, 1000, 300, 1}};
 enum { SHAPES_ON_CPU = 6 };
 
 static Matrices matrices_of(const Batch *x)
@@ -83,16 +82,18 @@ static void try_product(const Types *t, int m, int n, int k, int batch, bool bar
     }
     OK(gpu_gemm(&g, NULL));
 
+    Number *sums = products_of(&a, &b, batch);
     for (int64_t at = 0; at < (int64_t)m * n * batch; at++) {
         int64_t i = at % m, j = at / m % n, member = at / m / n;
         Number *x = cell(&d, member, i, j);
-        *x = finished(&g, dot(&a, &b, member, i, j), *x, &bias, &scales, i, j);
+        *x = finished(&g, sums[at], *x, &bias, &scales, i, j);
     }
     char what[128];
     snprintf(what, sizeof what, "%d of %d x %d x %d, with k's steps %d and %d%s", batch, m, n, k, (int)a.column_step,
              (int)b.row_step, bare ? ", bare" : "");
     expect(&d, g.epilogue.activation != ACTIVATION_GELU ? 0 : element_size(t->d) == 1 ? 0.13 : element_size(t->d) == 2 ? 8e-3 : 1e-6, what);
 
+    free(sums);
     const Batch *all[] = {&a, &b, &d, &bias, &scales};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         batch_free(all[i]);

@@ -6,6 +6,7 @@
 #include "libs/gemm/gemm.h"
 
 #include "libs/gemm/path.h"
+#include <stdlib.h> // TUNE
 
 enum {
     LINE_ALIGNMENT = 16,
@@ -51,14 +52,27 @@ bool has_aligned_lines(const Term *t, bool along_columns)
            ((uintptr_t)t->data | (uintptr_t)((between | t->stride) * size)) % LINE_ALIGNMENT == 0;
 }
 
-unsigned lay_tiles(Product *p, unsigned rows, unsigned columns)
+static Divisor divisor_of(unsigned value)
 {
-    if (tiles_of(p, rows, columns) * MAX(p->splits, 1) > INT32_MAX)
-        return 0;
-    p->down = (unsigned)divide_up((uint64_t)p->m, rows);
-    p->across = (unsigned)divide_up((uint64_t)p->n, columns);
-    p->band = MIN(BAND_ROWS / rows, p->down);
-    return p->down * p->across * p->batch * p->splits;
+    unsigned shift = value > 1 ? 32 - (unsigned)__builtin_clz(value - 1) : 0;
+    return (Divisor){value, (unsigned)((((UINT64_C(1) << shift) - value) << 32) / value + 1), shift};
+}
+
+bool lay_tiles(Product *p, unsigned rows, unsigned columns, unsigned splits)
+{
+    if (tiles_of(p, rows, columns) * splits > INT32_MAX)
+        return false;
+    unsigned down = (unsigned)divide_up((uint64_t)p->m, rows), across = (unsigned)divide_up((uint64_t)p->n, columns);
+    unsigned height = MIN((getenv("T_BAND") ? (unsigned)atoi(getenv("T_BAND")) : BAND_ROWS / rows), down); // TUNE
+    p->tiling = (Tiling){.count = down * across * p->batch * splits,
+                         .across = across,
+                         .full_bands = down / height,
+                         .per_slice = divisor_of(down * across),
+                         .per_band = divisor_of(height * across),
+                         .height = divisor_of(height),
+                         .last_height = divisor_of(down % height ?: height),
+                         .splits = divisor_of(splits)};
+    return true;
 }
 
 /* ---- The job ---- */
@@ -299,7 +313,7 @@ CUresult gpu_gemm(const GpuGemm *g, CUstream stream)
     job.format = format_of(g, p);
     bool is_fp8 = job.format >= FORMAT_e4m3 && job.format <= FORMAT_e5m2_e4m3;
     job.kind = g->sparse ? KIND_sparse : is_fp8 && !g->fast_accumulation ? KIND_promoted : KIND_dense;
-    job.capability = device_capability();
+    job.capability = getenv("T_CAP") ? atoi(getenv("T_CAP")) : device_capability(); // TUNE
     job.multiprocessors = library_device_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     if (!has_known_types(p) || (g->sparse && (job.format >= FORMAT_f32 || job.capability != 90)))
         return CUDA_ERROR_NOT_SUPPORTED;

@@ -89,42 +89,53 @@ static CUresult map(CUtensorMap *to, const Term *t, int64_t rows, int64_t column
 static CUresult feed(CUtensorMap *to, Feed *feed, const Product *p, const Term *t, int64_t rows, unsigned tile_lines)
 {
     unsigned share = tile_lines / feed->sharers;
+    feed->is_batch = t->stride;
     feed->along_k = t->column_step == 1;
     feed->piece_lines = feed->along_k ? share : share % BOX_LINES ? BOX_LINES / 2 : BOX_LINES;
     return map(to, t, rows, p->k, p->batch, feed->piece_lines);
 }
 
+/* The copy engine stores whole chunks of 16 bytes, so it cannot be given lines that end within one. */
+static CUresult map_result(HopperProduct *h)
+{
+    const Product *p = &h->product;
+    bool by_rows = has_aligned_lines(&p->d, true);
+    if (element_size(p->d.type) != 2 || p->epilogue.part != PART_ALL || !(by_rows || has_aligned_lines(&p->d, false)))
+        return CUDA_SUCCESS;
+    h->mapped_rows = by_rows || p->m % 8 == 0 ? INT32_MAX : (int)p->m;
+    h->mapped_columns = !by_rows || p->n % 8 == 0 ? INT32_MAX : (int)p->n;
+    return map(&h->d_map, &p->d, p->m, p->n, p->batch, BOX_LINES);
+}
+
 static CUresult describe(const Job *job, HopperProduct *h)
 {
     const Product *p = &h->product;
-    h->maps_d = element_size(p->d.type) == 2 && p->epilogue.part == PART_ALL && (p->d.stride || p->batch == 1) &&
-                (has_aligned_lines(&p->d, true) || has_aligned_lines(&p->d, false));
-    CUresult result = feed(&h->b_map, &h->b, p, &p->b, p->n, job->tile_columns);
-    if (result == CUDA_SUCCESS && job->kind != KIND_sparse)
-        result = feed(&h->a_map, &h->a, p, &p->a, p->m, HOPPER_ROWS);
-    return result || !h->maps_d ? result : map(&h->d_map, &p->d, p->m, p->n, p->batch, BOX_LINES);
+    CUresult result = job->kind == KIND_sparse ? CUDA_SUCCESS : feed(&h->a_map, &h->a, p, &p->a, p->m, HOPPER_ROWS);
+    return result ?: feed(&h->b_map, &h->b, p, &p->b, p->n, job->tile_columns) ?: map_result(h);
 }
+
+static bool is_by_column(const Term *t) { return t->data && t->column_step; }
 
 static CUresult launch(Job *job)
 {
     HopperProduct h = {.product = job->product, .format = job->format, .element_size = (unsigned)formats[job->format].size};
+    const Epilogue *e = &h.product.epilogue;
+    h.varies_only_by_row = !is_by_column(&e->a_scales) && !is_by_column(&e->b_scales) && !is_by_column(&e->bias);
     choose_cluster(job, &h);
     unsigned cluster = h.a.sharers * h.b.sharers;
-    unsigned tiles = lay_tiles(&h.product, HOPPER_ROWS * h.b.sharers, job->tile_columns * h.a.sharers);
-    h.product.band = MIN((unsigned)tune("T_BAND", h.product.band), h.product.down); // TUNE
+    if (!lay_tiles(&h.product, HOPPER_ROWS * h.b.sharers, job->tile_columns * h.a.sharers, h.product.splits))
+        return CUDA_ERROR_NOT_SUPPORTED;
     size_t i = 0;
     while (kernels[i].kind != job->kind || kernels[i].columns != job->tile_columns)
         i++;
-    diag_log("api", "the product has %u tiles of %s, in clusters of %u", tiles * cluster, kernels[i].name, cluster);
 
     CUlaunchAttribute attributes[] = {
         {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {cluster, 1, 1}},
         {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.programmaticStreamSerializationAllowed = tune("T_PDL", 1)},
     };
-    unsigned clusters = MIN(tiles, MAX((unsigned)tune("T_SM", job->multiprocessors) / cluster, 1));
+    unsigned clusters = MIN(h.product.tiling.count, MAX((unsigned)tune("T_SM", job->multiprocessors) / cluster, 1));
     Launch how = {{clusters * cluster}, {HOPPER_THREADS}, HOPPER_SHARED, job->stream, attributes, COUNT_OF(attributes)};
-    return !tiles ? CUDA_ERROR_NOT_SUPPORTED
-                  : describe(job, &h) ?: kernel_launch(&hopper_kernels, how, &h, "%s", kernels[i].name);
+    return describe(job, &h) ?: kernel_launch(&hopper_kernels, how, &h, "%s", kernels[i].name);
 }
 
 const Path hopper_path = {true, divide, launch};

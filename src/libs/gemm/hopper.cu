@@ -1,11 +1,12 @@
-/* Products on Hopper. A block stays on its multiprocessor and takes tile after tile. One thread has the copy engine
- * fill a ring of stages, each with LINE_BYTES of k, and runs ahead into the next tile. Two warpgroups multiply 64 rows
+/* Products on Hopper. A block stays on its multiprocessor and takes tile after tile. Its producers have the copy engine
+ * fill a ring of stages, each with LINE_BYTES of k, and run ahead into the next tile. Two warpgroups multiply 64 rows
  * each. Blocks in a cluster take neighbouring tiles, and fetch what they have in common only once.
  *
  * The main loops are short, so a kernel holds one for each format and layout, and all share its epilogue. */
 #include "libs/gemm/hopper.cuh"
 
 constexpr int GROUPS = 2, GROUP_ROWS = HOPPER_ROWS / GROUPS, GROUP_THREADS = 128;
+constexpr unsigned CONSUMER_WARPS = GROUPS * GROUP_THREADS / WARP;
 
 /* Shared memory: two boxes for each warpgroup's results, the stages, and for each stage two barriers. */
 template <Kind KIND, int COLUMNS> struct Ring {
@@ -28,79 +29,100 @@ template <Kind KIND, int COLUMNS> struct Ring {
     }
 };
 
-/* A block's place in its cluster. Those in a column share b, and those in a row share a. */
-struct Place {
-    unsigned rows, columns, size, row, column;
+/* A cluster is one block, or two that share a or b. */
+struct Cluster {
+    const HopperProduct &h;
+    bool is_pair = h.a.sharers * h.b.sharers == 2;
+    unsigned rank = blockIdx.x & is_pair;
 
-    DEVICE explicit Place(const HopperProduct &h)
-        : rows(h.b.sharers), columns(h.a.sharers), size(rows * columns), row(blockIdx.x % size % rows),
-          column(blockIdx.x % size / rows)
+    template <int COLUMNS, class Use> DEVICE void for_tiles(Use use) const
     {
-    }
-
-    DEVICE uint16_t sharers_of_b() const { return rows == 1 ? 0 : ((1 << rows) - 1) << column * rows; }
-    DEVICE uint16_t sharers_of_a() const { return columns == 1 ? 0 : ((1 << size) - 1) / ((1 << rows) - 1) << row; }
-
-    template <int COLUMNS, class Use> DEVICE void for_tiles(const Product &p, Use use) const
-    {
-        ROLLED for (unsigned i = blockIdx.x / size; i < p.down * p.across * p.batch * p.splits; i += gridDim.x / size)
+        const Product &p = h.product;
+        unsigned rows = h.b.sharers * HOPPER_ROWS, columns = h.a.sharers * COLUMNS;
+        ROLLED for (unsigned i = blockIdx.x >> is_pair; i < p.tiling.count; i += gridDim.x >> is_pair)
         {
-            Tile tile = tile_at(p, i, rows * HOPPER_ROWS, columns * COLUMNS);
-            if (is_unwanted(p, tile, rows * HOPPER_ROWS, columns * COLUMNS))
+            Tile tile = tile_at(p, i, rows, columns);
+            if (is_unwanted(p, tile, rows, columns))
                 continue;
-            tile.row += row * HOPPER_ROWS;
-            tile.column += column * COLUMNS;
+            tile.row += rank * (rows - HOPPER_ROWS);
+            tile.column += rank * (columns - COLUMNS);
             use(tile);
         }
     }
 };
 
-/* ---- Fetching ---- */
+/* ---- Fetching. One thread could not keep up with narrow tiles, so two warps serve each factor ---- */
 
-/* This block's share of a stage of one factor. Along k a line is a row; across k a box has 64 rows, a line for each k. */
-template <int LINES>
-DEVICE void fetch_share(unsigned to, const void *map, const Feed &feed, unsigned turn, uint16_t sharers, int row, int k,
-                        int member, Barrier landed)
-{
-    ROLLED for (unsigned line = turn * feed.piece_lines; line < LINES; line += feed.sharers * feed.piece_lines)
-    {
-        int x = feed.along_k ? k : row + line / BOX_LINES * BOX_LINES, y = feed.along_k ? row + line : k + line % BOX_LINES;
-        fetch_box(to + line * LINE_BYTES, map, x, y, member, landed, sharers);
-    }
-}
-
-template <Kind KIND, int COLUMNS>
-DEVICE void produce(const HopperProduct &h, const CUtensorMap *maps, Ring<KIND, COLUMNS> ring, Place place)
-{
-    const Product &p = h.product;
-    unsigned depth = LINE_BYTES / h.element_size;
+template <Kind KIND, int COLUMNS> struct Producer {
+    const HopperProduct &h;
+    Ring<KIND, COLUMNS> ring;
+    Cluster cluster;
+    unsigned warp;
     unsigned a_bytes = KIND == KIND_sparse ? SPARSE_BLOCK_BYTES(h.element_size) : ring.A_BYTES;
-    uint16_t sharers_of_a = place.sharers_of_a(), sharers_of_b = place.sharers_of_b();
-    place.for_tiles<COLUMNS>(p, [&](const Tile &tile) INLINE {
-        const char *block = (const char *)p.a.data + tile.member * p.a.stride +
-                            least(tile.row, p.m - 1) / HOPPER_ROWS * p.a.row_step + (unsigned)tile.first / depth * (size_t)a_bytes;
-        ROLLED for (int k = (int)tile.first; k < (int)(tile.first + tile.depth); k += depth, block += a_bytes)
+    unsigned depth = LINE_BYTES >> h.element_size / 2; /* Of a stage. */
+
+    template <class Fetch> DEVICE void for_stages(const Tile &tile, Fetch fetch)
+    {
+        ROLLED for (int left = (int)tile.depth; left > 0; left -= depth, ring.advance())
         {
             ring.empty().wait(ring.phase ^ 1);
-            ring.full().arrive_expecting(a_bytes + ring.B_BYTES);
-            if constexpr (KIND == KIND_sparse)
-                fetch_bytes(ring.a(), block, a_bytes, ring.full());
-            else
-                fetch_share<HOPPER_ROWS>(ring.a(), &maps[0], h.a, place.column, sharers_of_a, (int)tile.row, k,
-                                         p.a.stride ? tile.member : 0, ring.full());
-            fetch_share<COLUMNS>(ring.b(), &maps[1], h.b, place.row, sharers_of_b, (int)tile.column, k,
-                                 p.b.stride ? tile.member : 0, ring.full());
-            ring.advance();
+            if (warp == 0)
+                ring.full().arrive_expecting(a_bytes + ring.B_BYTES);
+            fetch();
         }
-    });
-}
+    }
+
+    /* Along k, a line is a row. Across k, a box has 64 rows, and a line for each k. */
+    DEVICE void fetch_pieces(const CUtensorMap *map, Feed feed, bool is_a)
+    {
+        unsigned lines = is_a ? HOPPER_ROWS : COLUMNS, offset = is_a ? 0 : ring.A_BYTES;
+        unsigned first = (cluster.rank * (feed.sharers - 1) + warp % 2 * feed.sharers) * feed.piece_lines;
+        unsigned gap = 2 * feed.sharers * feed.piece_lines; /* A warp has at most two pieces, whole boxes apart. */
+        if (first >= lines)
+            return;
+        cluster.for_tiles<COLUMNS>([&](const Tile &tile) INLINE {
+            int row = (int)(is_a ? tile.row : tile.column), k = (int)tile.first, z = feed.is_batch ? tile.member : 0;
+            int x = feed.along_k ? k : row + first / BOX_LINES * BOX_LINES, y = feed.along_k ? row + first : k + first % BOX_LINES;
+            for_stages(tile, [&]() INLINE {
+                unsigned to = ring.a() + offset + first * LINE_BYTES;
+                fetch_box(to, map, x, y, z, ring.full(), feed.sharers > 1);
+                if (COLUMNS > 128 && first + gap < lines)
+                    fetch_box(to + gap * LINE_BYTES, map, x + gap, y, z, ring.full(), feed.sharers > 1);
+                x += feed.along_k ? depth : 0;
+                y += feed.along_k ? 0 : depth;
+            });
+        });
+    }
+
+    DEVICE void fetch_blocks(const Product &p)
+    {
+        cluster.for_tiles<COLUMNS>([&](const Tile &tile) INLINE {
+            const char *block = (const char *)p.a.data + tile.member * p.a.stride + least(tile.row, p.m - 1) / HOPPER_ROWS * p.a.row_step +
+                                tile.first * h.element_size / LINE_BYTES * a_bytes;
+            for_stages(tile, [&]() INLINE {
+                fetch_bytes(ring.a(), block, a_bytes, ring.full());
+                block += a_bytes;
+            });
+        });
+    }
+
+    DEVICE void run(const CUtensorMap *maps)
+    {
+        bool is_a = warp < 2;
+        if (KIND != KIND_sparse || !is_a)
+            fetch_pieces(&maps[!is_a], is_a ? h.a : h.b, is_a);
+        else if (warp == 0)
+            fetch_blocks(h.product);
+    }
+};
 
 /* ---- Multiplying ---- */
 
 template <Kind KIND, int COLUMNS> struct Consumer {
     const HopperProduct &h;
     Ring<KIND, COLUMNS> ring;
-    unsigned group, cluster_size;
+    unsigned warp, cluster_size;
+    unsigned group = warp / 4;
     unsigned boxes_sent = 0;
     unsigned sums[COLUMNS / 2];
 
@@ -219,6 +241,12 @@ template <Kind KIND, int COLUMNS> struct Consumer {
 
     using Square = Patch<float, Fragments<32>>; /* The warpgroup's make up 64 rows by 64 columns. */
 
+    struct TwoRows {
+        static constexpr int SIZE = 2;
+        static DEVICE int row(int i) { return 8 * i; }
+        static DEVICE int column(int) { return 0; }
+    };
+
     /* Lays a square of two-byte results out as a box, and has the copy engine store that while work goes on. */
     DEVICE void send(const Square &square, const CUtensorMap *map, int row, int column)
     {
@@ -229,7 +257,7 @@ template <Kind KIND, int COLUMNS> struct Consumer {
         else
             UNROLLED for (int i = 0; i < 16; i++)
                 asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(pairs[i]) : "f"(square.x[2 * i]), "f"(square.x[2 * i + 1]));
-        bool leads = threadIdx.x % GROUP_THREADS == 0, by_columns = h.product.d.row_step == 1;
+        bool leads = warp % 4 == 0, by_columns = h.product.d.row_step == 1;
         if (leads)
             await_sending<1>();
         sync_warpgroup(group);
@@ -247,23 +275,53 @@ template <Kind KIND, int COLUMNS> struct Consumer {
             STMATRIX("", address(down, across));
         PTX("fence.proxy.async.shared::cta");
         sync_warpgroup(group);
-        if (leads)
+        if (leads && is_elected())
             send_box(map, by_columns ? row : column, by_columns ? column : row, square.member, box);
     }
 
-    DEVICE void store(const Tile &tile, const Factors<float, Types::FLOATS> &factors, const CUtensorMap *map)
+    DEVICE Square first_square(const Tile &tile) const
     {
-        const Product &p = h.product;
-        unsigned lane = threadIdx.x % 32;
-        Square square{p, tile.row + threadIdx.x / 32 * 16 + lane / 4, tile.column + lane % 4 * 2, tile.slice};
-        ROLLED for (int column = 0; column < COLUMNS; column += 64, square.column += 64)
+        unsigned lane = threadIdx.x % WARP;
+        return {h.product, tile.row + threadIdx.x / WARP * 16 + lane / 4, tile.column + lane % 4 * 2, tile.slice};
+    }
+
+    /* The tensor cores rest during the epilogue, so its usual case is straight code that loads nothing: what varies only
+     * by row becomes one multiply-add, whose terms are fetched before the sums are made. */
+    DEVICE void make_tile(const Tile &tile, const Factors<float, Types::FLOATS> &factors, const CUtensorMap *map)
+    {
+        const Epilogue &e = h.product.epilogue;
+        int row = (int)tile.row + group * GROUP_ROWS, column = (int)tile.column;
+        bool is_mapped = row + GROUP_ROWS <= h.mapped_rows && column + COLUMNS <= h.mapped_columns;
+        bool is_usual = is_mapped && h.varies_only_by_row && factors.alpha != 0 && factors.beta == 0;
+        Square square = first_square(tile);
+        Patch<float, TwoRows> slopes{h.product, square.row, 0, tile.slice, {factors.alpha, factors.alpha}};
+        Patch<float, TwoRows> offsets{h.product, square.row, 0, tile.slice, {-0.F, -0.F}};
+        if (is_usual) {
+            slopes.template combine<Types::OWN, true, false>(e.a_scales, Times());
+            slopes.template combine<Types::OWN, true, false>(e.b_scales, Times());
+            offsets.template combine<Types::FLOATS, true, false>(e.bias, [](float, float bias) INLINE { return bias; });
+        }
+
+        multiply((int)tile.depth);
+
+        if (is_usual) {
+            UNROLLED for (int j = 0; j < COLUMNS; j += 64)
+            {
+                UNROLLED for (int i = 0; i < square.SIZE; i++)
+                    square.x[i] = fmaf(__uint_as_float(sums[j / 2 + i]), slopes.x[i / 2 % 2], offsets.x[i / 2 % 2]);
+                square.activate(true);
+                send(square, map, row, column + j);
+            }
+            return;
+        }
+        ROLLED for (int j = 0; j < COLUMNS; j += 64, square.column += 64)
         {
             square.take(sums);
             square.finish(factors);
-            if (h.maps_d)
-                send(square, map, (int)tile.row + group * GROUP_ROWS, (int)tile.column + column);
+            if (is_mapped)
+                send(square, map, row, column + j);
             else
-                square.store(p.d);
+                square.store(h.product.d);
         }
     }
 };
@@ -272,35 +330,34 @@ template <Kind KIND, int COLUMNS> DEVICE void run(const HopperProduct &h, const 
 {
     extern __shared__ __align__(1024) char memory[];
     Ring<KIND, COLUMNS> ring{(unsigned)__cvta_generic_to_shared(memory)};
-    Place place(h);
-    if (threadIdx.x < ring.STAGES) {
-        Ring<KIND, COLUMNS> own{ring.base, threadIdx.x};
+    Cluster cluster{h};
+    unsigned warp = from_lane(threadIdx.x / WARP, 0); /* So that the assembler knows it to be uniform. */
+    if (warp < ring.STAGES && is_elected()) {
+        Ring<KIND, COLUMNS> own{ring.base, warp};
         own.full().init(1);
-        own.empty().init(place.size * GROUPS * GROUP_THREADS / 32);
+        own.empty().init(CONSUMER_WARPS << cluster.is_pair);
         PTX("fence.mbarrier_init.release.cluster");
-    } else if (threadIdx.x - 32 < 2U + h.maps_d && (KIND != KIND_sparse || threadIdx.x > 32)) {
-        PTX("prefetch.tensormap [%0]", "l"(&maps[threadIdx.x - 32]));
     }
+    unsigned map = warp - CONSUMER_WARPS;
+    if ((map == 0 ? KIND != KIND_sparse : map == 1 || (map == 2 && h.mapped_rows)) && is_elected())
+        PTX("prefetch.tensormap [%0]", "l"(&maps[map]));
     sync_cluster();
     /* All so far overlaps the end of the stream's last kernel, as the next kernel's start may overlap ours. */
     PTX("griddepcontrol.wait; griddepcontrol.launch_dependents");
 
-    unsigned group = __shfl_sync(ALL_LANES, threadIdx.x / GROUP_THREADS, 0); /* So the assembler knows it to be uniform. */
-    if (group == GROUPS) {
+    if (warp >= CONSUMER_WARPS) {
         PTX("setmaxnreg.dec.sync.aligned.u32 40");
-        if (threadIdx.x == GROUPS * GROUP_THREADS)
-            produce(h, maps, ring, place);
+        if (is_elected())
+            Producer<KIND, COLUMNS>{h, ring, cluster, warp - CONSUMER_WARPS}.run(maps);
     } else {
         PTX("setmaxnreg.inc.sync.aligned.u32 232");
         Factors<float, Types::FLOATS> factors(h.product);
-        Consumer<KIND, COLUMNS> consumer{h, ring, group, place.size};
-        place.for_tiles<COLUMNS>(h.product, [&](const Tile &tile) INLINE {
-            consumer.multiply((int)tile.depth);
-            consumer.store(tile, factors, &maps[2]);
-        });
+        Consumer<KIND, COLUMNS> consumer{h, ring, warp, 1U << cluster.is_pair};
+        cluster.for_tiles<COLUMNS>([&](const Tile &tile) INLINE { consumer.make_tile(tile, factors, &maps[2]); });
         await_sending<0>();
     }
-    sync_cluster(); /* No block may end while others still arrive at its barriers. */
+    if (cluster.is_pair)
+        sync_cluster(); /* No block may end while the other still arrives at its barriers. */
 }
 
 /* The maps must stay in the parameter, and clang 19 would copy them if C++ took their address. */

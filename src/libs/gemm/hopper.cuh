@@ -8,6 +8,14 @@
 DEVICE void sync_cluster() { PTX("barrier.cluster.arrive.relaxed; barrier.cluster.wait"); }
 DEVICE void sync_warpgroup(unsigned group) { PTX("bar.sync %0, 128", "r"(1 + group)); }
 
+/* True in one lane, always the same. The assembler makes better code of this than of a test of the lane's number. */
+DEVICE bool is_elected()
+{
+    unsigned elected;
+    asm volatile("{ .reg .pred one; elect.sync _|one, 0xffffffff; selp.b32 %0, 1, 0, one; }" : "=r"(elected));
+    return elected;
+}
+
 struct Barrier {
     unsigned at;
 
@@ -35,13 +43,13 @@ struct Barrier {
 
 /* ---- The copy engine ---- */
 
-/* Brings a box to the same place in each block of the mask, or if that is 0 to this one. */
-DEVICE void fetch_box(unsigned to, const void *map, int x, int y, int z, Barrier landed, uint16_t mask)
+/* Brings a box to this block, or to the same place in both of a pair. */
+DEVICE void fetch_box(unsigned to, const void *map, int x, int y, int z, Barrier landed, bool to_both)
 {
 #define FETCH "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
 #define BOX "r"(to), "l"(map), "r"(x), "r"(y), "r"(z), "r"(landed.at)
-    if (mask)
-        PTX(FETCH ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6", BOX, "h"(mask));
+    if (to_both)
+        PTX(FETCH ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6", BOX, "h"(uint16_t(3)));
     else
         PTX(FETCH " [%0], [%1, {%2, %3, %4}], [%5]", BOX);
 #undef BOX

@@ -21,15 +21,19 @@ struct Tile {
     unsigned slice;       /* The member of d. */
 };
 
-/* Tiles are taken band by band, to and fro, so that those at work together find most of a and b in the cache. */
+DEVICE unsigned operator/(unsigned x, const Divisor &d) { return (__umulhi(x, d.multiplier) + x) >> d.shift; }
+DEVICE unsigned operator%(unsigned x, const Divisor &d) { return x - x / d * d.value; }
+
+/* Each band begins at the side where the last ended. */
 DEVICE Tile tile_at(const Product &p, unsigned index, unsigned rows, unsigned columns)
 {
-    unsigned slice = index / (p.down * p.across), tile = index % (p.down * p.across);
-    unsigned band = tile / (p.band * p.across), within = tile % (p.band * p.across);
-    unsigned height = min(p.band, p.down - band * p.band);
-    unsigned i = band * p.band + within % height, j = band % 2 ? p.across - 1 - within / height : within / height;
-    int64_t first = slice % p.splits * p.depth;
-    return {(int64_t)i * rows, (int64_t)j * columns, first, least(p.depth, p.k - first), slice / p.splits, slice};
+    const Tiling &t = p.tiling;
+    unsigned slice = index / t.per_slice, band = index % t.per_slice / t.per_band, within = index % t.per_slice % t.per_band;
+    bool is_full = band < t.full_bands;
+    unsigned i = band * t.height.value + (is_full ? within % t.height : within % t.last_height);
+    unsigned j = is_full ? within / t.height : within / t.last_height;
+    int64_t first = slice % t.splits * p.depth;
+    return {(int64_t)i * rows, (int64_t)(band % 2 ? t.across - 1 - j : j) * columns, first, least(p.depth, p.k - first), slice / t.splits, slice};
 }
 
 DEVICE bool is_unwanted(const Product &p, const Tile &tile, int rows, int columns)
@@ -135,6 +139,10 @@ DEVICE float rough_gelu(float x)
 
 /* ---- Patches ---- */
 
+struct Times {
+    template <class T> DEVICE T operator()(T a, T b) const { return a * b; }
+};
+
 /* Where mma and wgmma leave a thread's sums, counted from the first. */
 template <int COUNT> struct Fragments {
     static constexpr int SIZE = COUNT;
@@ -219,8 +227,8 @@ template <class T, class Layout, Types TYPES = Types::FLOATS> struct Patch {
     DEVICE void scale_product(T alpha)
     {
         scale(alpha);
-        combine_vector<Types::OWN>(p.epilogue.a_scales, [](T value, T factor) INLINE { return value * factor; });
-        combine_vector<Types::OWN>(p.epilogue.b_scales, [](T value, T factor) INLINE { return value * factor; });
+        combine_vector<Types::OWN>(p.epilogue.a_scales, Times());
+        combine_vector<Types::OWN>(p.epilogue.b_scales, Times());
     }
 
     DEVICE void add_c(T beta)
@@ -234,13 +242,13 @@ template <class T, class Layout, Types TYPES = Types::FLOATS> struct Patch {
         combine_vector(p.epilogue.bias, [](T value, T bias) INLINE { return value + bias; });
     }
 
-    DEVICE void activate()
+    DEVICE void activate(bool roughly)
     {
         if constexpr (__is_floating_point(T))
             if (p.epilogue.activation == ACTIVATION_RELU)
                 map([](T value) INLINE { return value < 0 ? 0 : value; });
         if constexpr (__is_same(T, float)) {
-            if (p.epilogue.activation == ACTIVATION_GELU && p.d.type == CUDA_R_32F)
+            if (p.epilogue.activation == ACTIVATION_GELU && !roughly)
                 map([](T value) INLINE { return value * gelu_gate(value); });
             else if (p.epilogue.activation == ACTIVATION_GELU)
                 map([](T value) INLINE { return rough_gelu(value); });
@@ -253,6 +261,6 @@ template <class T, class Layout, Types TYPES = Types::FLOATS> struct Patch {
         scale_product(factors.alpha);
         add_c(factors.beta);
         add_bias();
-        activate();
+        activate(p.d.type != CUDA_R_32F);
     }
 };

@@ -42,8 +42,8 @@ static inline double tiles_of(const Product *p, unsigned rows, unsigned columns)
     return (double)divide_up((uint64_t)p->m, rows) * (double)divide_up((uint64_t)p->n, columns) * p->batch;
 }
 
-/* Sets `down`, `across` and `band`. Returns the number of tiles with those of all splits, or 0 if that is too large. */
-unsigned lay_tiles(Product *p, unsigned rows, unsigned columns);
+/* Sets the tiling, unless there are too many tiles. */
+bool lay_tiles(Product *p, unsigned rows, unsigned columns, unsigned splits);
 
 /* Whether the copy engine and cp.async can take these lines, which run along the columns or else down the rows. */
 bool has_aligned_lines(const Term *t, bool along_columns);

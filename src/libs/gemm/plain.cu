@@ -129,27 +129,26 @@ DEVICE void before_activation(Run<float> &run, const Epilogue &e)
 template <class T> DEVICE void finish(const Product &p)
 {
     const Epilogue &e = p.epilogue;
-    unsigned tile = blockIdx.x % (p.down * p.across), member = blockIdx.x / (p.down * p.across);
-    Run<T> run{p, (int64_t)(tile % p.down) * FINISH_ROWS + threadIdx.x % 32,
-               (int64_t)(tile / p.down) * FINISH_COLUMNS + threadIdx.x / 32};
+    Tile tile = tile_at(p, blockIdx.x, FINISH_ROWS, FINISH_COLUMNS);
+    unsigned member = tile.slice;
+    Run<T> run{p, tile.row + threadIdx.x % WARP, tile.column + threadIdx.x / WARP};
     if (run.column >= p.n)
         return;
-    auto times = [](T x, T y) INLINE { return x * y; };
     for (run.member = member * p.splits; run.member < (member + 1) * p.splits; run.member++)
         run.combine(p.a, Add());
     run.member = member;
 
     Factors<T, Types::ALL> factors(p);
     run.scale_product(factors.alpha);
-    run.combine(e.alphas, times);
+    run.combine(e.alphas, Times());
     Run<T> c{p, run.row, run.column, member};
     c.add_c(factors.beta);
-    c.combine(e.betas, times);
+    c.combine(e.betas, Times());
     UNROLLED for (int i = 0; i < run.SIZE; i++) run.x[i] = run.x[i] + c.x[i];
     run.add_bias();
     if constexpr (__is_same(T, float))
         before_activation(run, e);
-    run.activate();
+    run.activate(false);
     if constexpr (__is_same(T, float)) {
         raise_amax(run, e.d_amax);
         if (is_present(e.unscaled))

@@ -36,11 +36,23 @@ typedef enum { FORMATS(FORMAT_NAME) FORMAT_NONE } Format;
 /* Tensor cores keep sums of FP8 in fewer bits than a float has; a promoted kernel moves them to floats at each stage. */
 typedef enum { KIND_dense, KIND_promoted, KIND_sparse } Kind;
 
-/* With several splits, each member's k is cut into runs of `depth`, and d has a member for each run. */
+/* Divides numbers below 2^31 by `value`, with one multiplication. */
+typedef struct {
+    unsigned value, multiplier, shift;
+} Divisor;
+
+/* The order of tiles: slice by slice of d, and in each band by band, so that the tiles in work at one time find most of
+ * a and b in the cache. The last band may be lower. */
+typedef struct {
+    unsigned count, across, full_bands;
+    Divisor per_slice, per_band, height, last_height, splits;
+} Tiling;
+
+/* With several splits, each member's k is cut into runs of `depth`, and d has a member, or slice, for each run. */
 typedef struct {
     int64_t m, n, k, depth;
     unsigned batch, splits;
-    unsigned down, across, band; /* Tiles in d, and how many rows of them are worked on together. */
+    Tiling tiling;
     Term a, b, c, d;             /* b is transposed, so that k runs along the columns of both factors. */
     Factor alpha, beta;
     Epilogue epilogue;
@@ -74,8 +86,9 @@ enum {
 
 /* How the copy engine fetches a factor. The blocks of a cluster that share a tile each fetch some of its pieces. */
 typedef struct {
-    unsigned sharers, piece_lines;
-    bool along_k;
+    unsigned sharers; /* 1 or 2. */
+    unsigned piece_lines;
+    bool along_k, is_batch;
 } Feed;
 
 typedef struct {
@@ -84,7 +97,8 @@ typedef struct {
     Feed a, b;
     Format format;
     unsigned element_size;
-    bool maps_d;
+    bool varies_only_by_row; /* Of the scales and the bias. */
+    int mapped_rows, mapped_columns; /* Tiles that end within these can be stored by the copy engine. */
 } HopperProduct;
 
 /* A 2:4 sparse matrix is a grid of blocks, row by row, each for HOPPER_ROWS rows and LINE_BYTES of the dense matrix's
