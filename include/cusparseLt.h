@@ -95,40 +95,70 @@ const char *cusparseLtGetErrorString(cusparseStatus_t);
 
 /* ---- Matrices ---- */
 
-cusparseStatus_t cusparseLtDenseDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *, int64_t rows, int64_t columns, int64_t ld, uint32_t alignment, cudaDataType, cusparseOrder_t);
-cusparseStatus_t cusparseLtStructuredDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *, int64_t rows, int64_t columns, int64_t ld, uint32_t alignment, cudaDataType, cusparseOrder_t, cusparseLtSparsity_t);
+cusparseStatus_t cusparseLtDenseDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *, int64_t rows,
+                                               int64_t columns, int64_t ld, uint32_t alignment, cudaDataType,
+                                               cusparseOrder_t);
+cusparseStatus_t cusparseLtStructuredDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *,
+                                                    int64_t rows, int64_t columns, int64_t ld, uint32_t alignment,
+                                                    cudaDataType, cusparseOrder_t, cusparseLtSparsity_t);
 cusparseStatus_t cusparseLtMatDescriptorDestroy(const cusparseLtMatDescriptor_t *);
-cusparseStatus_t cusparseLtMatDescSetAttribute(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *, cusparseLtMatDescAttribute_t, const void *, size_t);
-cusparseStatus_t cusparseLtMatDescGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, cusparseLtMatDescAttribute_t, void *, size_t);
+cusparseStatus_t cusparseLtMatDescSetAttribute(const cusparseLtHandle_t *, cusparseLtMatDescriptor_t *,
+                                               cusparseLtMatDescAttribute_t, const void *, size_t);
+cusparseStatus_t cusparseLtMatDescGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *,
+                                               cusparseLtMatDescAttribute_t, void *, size_t);
 
 /* ---- Products: D = activation(alpha op(A) op(B) + beta C + bias) ---- */
 
-cusparseStatus_t cusparseLtMatmulDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatmulDescriptor_t *, cusparseOperation_t op_a, cusparseOperation_t op_b, const cusparseLtMatDescriptor_t *a, const cusparseLtMatDescriptor_t *b, const cusparseLtMatDescriptor_t *c, const cusparseLtMatDescriptor_t *d, cusparseComputeType);
-cusparseStatus_t cusparseLtMatmulDescSetAttribute(const cusparseLtHandle_t *, cusparseLtMatmulDescriptor_t *, cusparseLtMatmulDescAttribute_t, const void *, size_t);
-cusparseStatus_t cusparseLtMatmulDescGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *, cusparseLtMatmulDescAttribute_t, void *, size_t);
-cusparseStatus_t cusparseLtMatmulAlgSelectionInit(const cusparseLtHandle_t *, cusparseLtMatmulAlgSelection_t *, const cusparseLtMatmulDescriptor_t *, cusparseLtMatmulAlg_t);
+cusparseStatus_t cusparseLtMatmulDescriptorInit(const cusparseLtHandle_t *, cusparseLtMatmulDescriptor_t *,
+                                                cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                                const cusparseLtMatDescriptor_t *a, const cusparseLtMatDescriptor_t *b,
+                                                const cusparseLtMatDescriptor_t *c, const cusparseLtMatDescriptor_t *d,
+                                                cusparseComputeType);
+cusparseStatus_t cusparseLtMatmulDescSetAttribute(const cusparseLtHandle_t *, cusparseLtMatmulDescriptor_t *,
+                                                  cusparseLtMatmulDescAttribute_t, const void *, size_t);
+cusparseStatus_t cusparseLtMatmulDescGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *,
+                                                  cusparseLtMatmulDescAttribute_t, void *, size_t);
+cusparseStatus_t cusparseLtMatmulAlgSelectionInit(const cusparseLtHandle_t *, cusparseLtMatmulAlgSelection_t *,
+                                                  const cusparseLtMatmulDescriptor_t *, cusparseLtMatmulAlg_t);
 cusparseStatus_t cusparseLtMatmulAlgSelectionDestroy(const cusparseLtMatmulAlgSelection_t *);
-cusparseStatus_t cusparseLtMatmulAlgSetAttribute(const cusparseLtHandle_t *, cusparseLtMatmulAlgSelection_t *, cusparseLtMatmulAlgAttribute_t, const void *, size_t);
-cusparseStatus_t cusparseLtMatmulAlgGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatmulAlgSelection_t *, cusparseLtMatmulAlgAttribute_t, void *, size_t);
-cusparseStatus_t cusparseLtMatmulPlanInit(const cusparseLtHandle_t *, cusparseLtMatmulPlan_t *, const cusparseLtMatmulDescriptor_t *, const cusparseLtMatmulAlgSelection_t *);
+cusparseStatus_t cusparseLtMatmulAlgSetAttribute(const cusparseLtHandle_t *, cusparseLtMatmulAlgSelection_t *,
+                                                 cusparseLtMatmulAlgAttribute_t, const void *, size_t);
+cusparseStatus_t cusparseLtMatmulAlgGetAttribute(const cusparseLtHandle_t *, const cusparseLtMatmulAlgSelection_t *,
+                                                 cusparseLtMatmulAlgAttribute_t, void *, size_t);
+cusparseStatus_t cusparseLtMatmulPlanInit(const cusparseLtHandle_t *, cusparseLtMatmulPlan_t *,
+                                          const cusparseLtMatmulDescriptor_t *, const cusparseLtMatmulAlgSelection_t *);
 cusparseStatus_t cusparseLtMatmulPlanDestroy(const cusparseLtMatmulPlan_t *);
 cusparseStatus_t cusparseLtMatmulGetWorkspace(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, size_t *);
-cusparseStatus_t cusparseLtMatmul(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, const void *alpha, const void *a, const void *b, const void *beta, const void *c, void *d, void *workspace, cudaStream_t *streams, int32_t stream_count);
-cusparseStatus_t cusparseLtMatmulSearch(const cusparseLtHandle_t *, cusparseLtMatmulPlan_t *, const void *alpha, const void *a, const void *b, const void *beta, const void *c, void *d, void *workspace, cudaStream_t *streams, int32_t stream_count);
+cusparseStatus_t cusparseLtMatmul(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, const void *alpha,
+                                  const void *a, const void *b, const void *beta, const void *c, void *d,
+                                  void *workspace, cudaStream_t *streams, int32_t stream_count);
+cusparseStatus_t cusparseLtMatmulSearch(const cusparseLtHandle_t *, cusparseLtMatmulPlan_t *, const void *alpha,
+                                        const void *a, const void *b, const void *beta, const void *c, void *d,
+                                        void *workspace, cudaStream_t *streams, int32_t stream_count);
 
 /* ---- Pruning and compressing. The forms that end in 2 need no product ---- */
 
-cusparseStatus_t cusparseLtSpMMAPrune(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *, const void *from, void *to, cusparseLtPruneAlg_t, cudaStream_t);
-cusparseStatus_t cusparseLtSpMMAPrune2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a, cusparseOperation_t, const void *from, void *to, cusparseLtPruneAlg_t, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMAPrune(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *,
+                                      const void *from, void *to, cusparseLtPruneAlg_t, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMAPrune2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a,
+                                       cusparseOperation_t, const void *from, void *to, cusparseLtPruneAlg_t,
+                                       cudaStream_t);
 
 /* `faulty` is in device memory, and becomes 0 if the matrix is pruned. */
-cusparseStatus_t cusparseLtSpMMAPruneCheck(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *, const void *, int *faulty, cudaStream_t);
-cusparseStatus_t cusparseLtSpMMAPruneCheck2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a, cusparseOperation_t, const void *, int *faulty, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMAPruneCheck(const cusparseLtHandle_t *, const cusparseLtMatmulDescriptor_t *,
+                                           const void *, int *faulty, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMAPruneCheck2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a,
+                                            cusparseOperation_t, const void *, int *faulty, cudaStream_t);
 
-cusparseStatus_t cusparseLtSpMMACompressedSize(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, size_t *size, size_t *buffer_size);
-cusparseStatus_t cusparseLtSpMMACompressedSize2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, size_t *size, size_t *buffer_size);
-cusparseStatus_t cusparseLtSpMMACompress(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, const void *dense, void *compressed, void *buffer, cudaStream_t);
-cusparseStatus_t cusparseLtSpMMACompress2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a, cusparseOperation_t, const void *dense, void *compressed, void *buffer, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMACompressedSize(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, size_t *size,
+                                               size_t *buffer_size);
+cusparseStatus_t cusparseLtSpMMACompressedSize2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *,
+                                                size_t *size, size_t *buffer_size);
+cusparseStatus_t cusparseLtSpMMACompress(const cusparseLtHandle_t *, const cusparseLtMatmulPlan_t *, const void *dense,
+                                         void *compressed, void *buffer, cudaStream_t);
+cusparseStatus_t cusparseLtSpMMACompress2(const cusparseLtHandle_t *, const cusparseLtMatDescriptor_t *, int is_a,
+                                          cusparseOperation_t, const void *dense, void *compressed, void *buffer,
+                                          cudaStream_t);
 
 #ifdef __cplusplus
 }

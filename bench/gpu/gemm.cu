@@ -23,8 +23,8 @@ template <class T> static void multiply(const Product<T, T> &p, cublasComputeTyp
 {
     const Shape &s = p.s;
     const std::conditional_t<sizeof(T) == 8, double, float> one = 1, zero = 0;
-    CHECK(cublasGemmEx(blas, operation(s.a_turned), operation(s.b_turned), s.m, s.n, s.k, &one, p.a, type_of<T>, s.lda(),
-                       p.b, type_of<T>, s.ldb(), &zero, p.d, type_of<T>, s.m, compute, CUBLAS_GEMM_DEFAULT));
+    CHECK(cublasGemmEx(blas, operation(s.a_turned), operation(s.b_turned), s.m, s.n, s.k, &one, p.a, type_of<T>,
+                       s.lda(), p.b, type_of<T>, s.ldb(), &zero, p.d, type_of<T>, s.m, compute, CUBLAS_GEMM_DEFAULT));
 }
 
 // With the heuristic's first choice.
@@ -55,10 +55,12 @@ template <class In, class Out> static double seconds_in_lt(const Product<In, Out
     CHECK(cublasLtMatrixLayoutInit(&b, type_of<In>, s.ldb(), s.b_turned ? s.k : s.n, s.ldb()));
     CHECK(cublasLtMatrixLayoutInit(&d, type_of<Out>, s.m, s.n, s.m));
     CHECK(cublasLtMatmulPreferenceInit(&preference));
-    CHECK(cublasLtMatmulPreferenceSetAttribute(&preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &workspace.count, sizeof(size_t)));
+    CHECK(cublasLtMatmulPreferenceSetAttribute(&preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &workspace.count,
+                                               sizeof(size_t)));
     CHECK(cublasLtMatmulAlgoGetHeuristic(lt, &desc, &a, &b, &d, &d, &preference, 1, &choice, &found));
     return seconds_of([&] {
-        CHECK(cublasLtMatmul(lt, &desc, &one, p.a, &a, p.b, &b, &zero, p.d, &d, p.d, &d, &choice.algo, workspace, workspace.count, timed_stream()));
+        CHECK(cublasLtMatmul(lt, &desc, &one, p.a, &a, p.b, &b, &zero, p.d, &d, p.d, &d, &choice.algo, workspace,
+                             workspace.count, timed_stream()));
     });
 }
 
@@ -70,7 +72,7 @@ template <class In, class Out = In> static void measure(const Case &c, Shape s)
     Product<In, Out> p{s};
     double seconds;
     if constexpr (std::is_same_v<In, Out>)
-        seconds = c.gelu || getenv("T_LT") ? seconds_in_lt(p, c) : seconds_of([&] { multiply(p, c.compute); });
+        seconds = c.gelu ? seconds_in_lt(p, c) : seconds_of([&] { multiply(p, c.compute); });
     else
         seconds = seconds_in_lt(p, c);
     report({name, "TFLOP/s", seconds, s.teraflops(), p.error(c.gelu), c.tolerance, c.goal, c.group});
@@ -82,7 +84,6 @@ static void measure_first_product()
     Product<float, float> p{{1024, 1024, 1024, "NN"}};
     auto start = std::chrono::steady_clock::now();
     CHECK(cublasCreate(&blas));
-    if (!getenv("T_LT"))
     multiply(p, CUBLAS_COMPUTE_32F);
     CHECK(cudaDeviceSynchronize());
     std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

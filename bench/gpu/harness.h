@@ -102,7 +102,7 @@ template <class Call> double seconds_of(Call call)
 
 struct Row {
     std::string name;
-    const char *unit;        // The figure is amount / seconds if this ends in "/s", and else amount * seconds.
+    const char *unit; // The figure is amount / seconds if this ends in "/s", and else amount * seconds.
     double seconds, amount;
     double error, tolerance; // Relative to a reference in double precision.
     double goal;             // For Heddle's speed over NVIDIA's; or 0.
@@ -111,6 +111,7 @@ struct Row {
 
 inline void report(const Row &r)
 {
-    printf("%s\t%s\t%s\t%g\t%g\t%g\t%g\t%g\n", r.name.c_str(), r.group, r.unit, r.seconds, r.amount, r.error, r.tolerance, r.goal);
+    printf("%s\t%s\t%s\t%g\t%g\t%g\t%g\t%g\n", r.name.c_str(), r.group, r.unit, r.seconds, r.amount, r.error,
+           r.tolerance, r.goal);
     fflush(stdout);
 }

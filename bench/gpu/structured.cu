@@ -12,9 +12,11 @@ static void measure(cusparseLtHandle_t *lt, int n)
     cusparseLtMatmulAlgSelection_t selection;
     cusparseLtMatmulPlan_t plan;
     cudaStream_t stream = timed_stream();
-    CHECK(cusparseLtStructuredDescriptorInit(lt, &sparse, n, n, n, 16, CUDA_R_16F, CUSPARSE_ORDER_COL, CUSPARSELT_SPARSITY_50_PERCENT));
+    CHECK(cusparseLtStructuredDescriptorInit(lt, &sparse, n, n, n, 16, CUDA_R_16F, CUSPARSE_ORDER_COL,
+                                             CUSPARSELT_SPARSITY_50_PERCENT));
     CHECK(cusparseLtDenseDescriptorInit(lt, &dense, n, n, n, 16, CUDA_R_16F, CUSPARSE_ORDER_COL));
-    CHECK(cusparseLtMatmulDescriptorInit(lt, &matmul, CUSPARSE_OPERATION_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &sparse, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F));
+    CHECK(cusparseLtMatmulDescriptorInit(lt, &matmul, CUSPARSE_OPERATION_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,
+                                         &sparse, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F));
     CHECK(cusparseLtMatmulAlgSelectionInit(lt, &selection, &matmul, CUSPARSELT_MATMUL_ALG_DEFAULT));
     CHECK(cusparseLtMatmulPlanInit(lt, &plan, &matmul, &selection));
 
@@ -27,7 +29,8 @@ static void measure(cusparseLtHandle_t *lt, int n)
 
     const float one = 1, zero = 0;
     CHECK(cusparseLtMatmulSearch(lt, &plan, &one, compressed, p.b, &zero, p.d, p.d, workspace, &stream, 1));
-    double seconds = seconds_of([&] { CHECK(cusparseLtMatmul(lt, &plan, &one, compressed, p.b, &zero, p.d, p.d, workspace, &stream, 1)); });
+    double seconds = seconds_of(
+        [&] { CHECK(cusparseLtMatmul(lt, &plan, &one, compressed, p.b, &zero, p.d, p.d, workspace, &stream, 1)); });
     report({"2:4 sparse fp16 " + p.s.name(), "TFLOP/s", seconds, p.s.teraflops(), p.error(), 5e-4, 0});
     CHECK(cusparseLtMatmulPlanDestroy(&plan));
 }

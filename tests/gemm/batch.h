@@ -42,9 +42,11 @@ static inline Number *download(const Batch *x)
 }
 
 /* Lines and members begin at multiples of 16 elements if `aligned`, and else anywhere. */
-static inline Batch batch_of(cudaDataType type, int64_t rows, int64_t columns, int64_t members, bool by_rows, bool aligned)
+static inline Batch batch_of(cudaDataType type, int64_t rows, int64_t columns, int64_t members, bool by_rows,
+                             bool aligned)
 {
-    int64_t length = by_rows ? columns : rows, ld = aligned ? (int64_t)round_up((uint64_t)length, 16) : length + draw(3);
+    int64_t length = by_rows ? columns : rows,
+            ld = aligned ? (int64_t)round_up((uint64_t)length, 16) : length + draw(3);
     Batch x = {type, rows, columns, by_rows ? ld : 1, by_rows ? 1 : ld, .offset = aligned ? 0 : draw(3)};
     x.stride = members > 1 ? ld * (by_rows ? rows : columns) : 0;
     x.count = (size_t)(x.offset + members * ld * (by_rows ? rows : columns));
@@ -116,7 +118,7 @@ static inline void expect(const Batch *x, double tolerance, const char *what)
             wrong++, first = i;
     }
     if (wrong)
-        fail_msg("%s: %zu of %zu are wrong; at %zu, with steps %d and %d, %g should be %g", what, wrong, x->count, first,
-                 (int)x->row_step, (int)x->column_step, creal(got[first]), creal(x->values[first]));
+        fail_msg("%s: %zu of %zu are wrong; at %zu, with steps %d and %d, %g should be %g", what, wrong, x->count,
+                 first, (int)x->row_step, (int)x->column_step, creal(got[first]), creal(x->values[first]));
     free(got);
 }

@@ -16,7 +16,8 @@ static cusparseLtMatDescriptor_t describe(const Batch *x, cusparseOperation_t op
     cusparseOrder_t order = (x->column_step == 1) == (op == N) ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
     int64_t rows = op == N ? x->rows : x->columns, columns = op == N ? x->columns : x->rows;
     int64_t ld = MAX(x->row_step, x->column_step);
-    OK(structured ? cusparseLtStructuredDescriptorInit(&handle, &layout, rows, columns, ld, 16, x->type, order, CUSPARSELT_SPARSITY_50_PERCENT)
+    OK(structured ? cusparseLtStructuredDescriptorInit(&handle, &layout, rows, columns, ld, 16, x->type, order,
+                                                       CUSPARSELT_SPARSITY_50_PERCENT)
                   : cusparseLtDenseDescriptorInit(&handle, &layout, rows, columns, ld, 16, x->type, order));
     OK(cusparseLtMatDescSetAttribute(&handle, &layout, CUSPARSELT_MAT_NUM_BATCHES, &members, sizeof members));
     OK(cusparseLtMatDescSetAttribute(&handle, &layout, CUSPARSELT_MAT_BATCH_STRIDE, &x->stride, sizeof x->stride));
@@ -62,7 +63,8 @@ static void try_pruning(cudaDataType type, cusparseLtPruneAlg_t algorithm)
 {
     enum { SIZE = 32 };
     int side = type == CUDA_R_32F ? 2 : 4;
-    Batch from = batch_of(type, SIZE, SIZE, 1, draw(2), true), to = batch_of(type, SIZE, SIZE, 1, from.column_step == 1, true);
+    Batch from = batch_of(type, SIZE, SIZE, 1, draw(2), true),
+          to = batch_of(type, SIZE, SIZE, 1, from.column_step == 1, true);
     for (size_t i = 0; i < from.count; i++)
         from.values[i] = draw(200) - 100;
     upload(&from);
@@ -103,7 +105,8 @@ typedef struct {
 #define SET(name, Type, value) \
     OK(cusparseLtMatmulDescSetAttribute(&handle, &matmul, CUSPARSELT_MATMUL_##name, &(Type){value}, sizeof(Type)))
 
-static void run(cusparseLtMatmulDescriptor_t *matmul, Batch *a, Batch *b, bool a_is_sparse, const void *alpha, float beta, const Batch *d)
+static void run(cusparseLtMatmulDescriptor_t *matmul, Batch *a, Batch *b, bool a_is_sparse, const void *alpha,
+                float beta, const Batch *d)
 {
     cusparseLtMatmulAlgSelection_t selection;
     cusparseLtMatmulPlan_t plan;
@@ -119,7 +122,8 @@ static void run(cusparseLtMatmulDescriptor_t *matmul, Batch *a, Batch *b, bool a
     OK(cusparseLtSpMMAPrune(&handle, matmul, data_of(sparse), data_of(sparse), CUSPARSELT_PRUNE_SPMMA_STRIP, NULL));
     OK(cusparseLtSpMMACompress(&handle, &plan, data_of(sparse), (void *)rooms[0], (void *)rooms[1], NULL));
     OK(cusparseLtMatmul(&handle, &plan, alpha, a_is_sparse ? (void *)rooms[0] : data_of(a),
-                        a_is_sparse ? data_of(b) : (void *)rooms[0], &beta, data_of(d), data_of(d), (void *)rooms[2], NULL, 0));
+                        a_is_sparse ? data_of(b) : (void *)rooms[0], &beta, data_of(d), data_of(d), (void *)rooms[2],
+                        NULL, 0));
     refresh(sparse);
     for (int i = 0; i < 3; i++)
         OK(cuMemFree(rooms[i]));
@@ -131,11 +135,12 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
     bool a_is_sparse = round % 2, wide = element_size(t->input) > 1;
     bool biased = round >= 2, clipped = round == 3 || round == 4, scaled_by_row = round >= 4;
     Batch a = batch_of(t->input, m, k, draw(2) ? batch : 1, !wide || draw(2), true);
-    Batch b = batch_of(t->input, k, n, batch, wide && draw(2), true), d = batch_of(t->output, m, n, batch, draw(2), true);
+    Batch b = batch_of(t->input, k, n, batch, wide && draw(2), true),
+          d = batch_of(t->output, m, n, batch, draw(2), true);
     Batch bias = batch_of(t->bias, m, 1, 1, false, true), alphas = batch_of(CUDA_R_32F, m, 1, 1, false, true);
     cusparseOperation_t op_a = draw(2) ? N : T, op_b = draw(2) ? N : T;
-    cusparseLtMatDescriptor_t layouts[] = {describe(&a, op_a, batch, a_is_sparse), describe(&b, op_b, batch, !a_is_sparse),
-                                           describe(&d, N, batch, false)};
+    cusparseLtMatDescriptor_t layouts[] = {describe(&a, op_a, batch, a_is_sparse),
+                                           describe(&b, op_b, batch, !a_is_sparse), describe(&d, N, batch, false)};
     cusparseLtMatmulDescriptor_t matmul;
     OK(cusparseLtMatmulDescriptorInit(&handle, &matmul, op_a, op_b, &layouts[0], &layouts[1], &layouts[2], &layouts[2],
                                       t->input == CUDA_R_8I ? CUSPARSE_COMPUTE_32I : CUSPARSE_COMPUTE_32F));
@@ -153,7 +158,8 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
     for (int64_t at = 0; at < (int64_t)m * n * batch; at++) {
         int64_t i = at % m, j = at / m % n, member = at / m / n;
         Number *x = cell(&d, member, i, j);
-        *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * sums[at] + beta * *x + (biased ? *cell(&bias, 0, i, 0) : 0);
+        *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * sums[at] + beta * *x +
+             (biased ? *cell(&bias, 0, i, 0) : 0);
         *x = clipped ? fmin(fmax(creal(*x), 0), 20) : *x;
     }
     expect(&d, 0, a_is_sparse ? "sparse A" : "sparse B");
@@ -180,15 +186,27 @@ static void bad_descriptions_are_refused(void **state)
     cusparseLtMatDescriptor_t dense, sparse;
     cusparseLtMatmulDescriptor_t matmul;
     cusparseOrder_t order = CUSPARSE_ORDER_ROW;
-    assert_int_equal(cusparseLtDenseDescriptorInit(&handle, &dense, 32, 32, 16, 16, CUDA_R_16F, order), CUSPARSE_STATUS_INVALID_VALUE);
-    assert_int_equal(cusparseLtStructuredDescriptorInit(&handle, &sparse, 32, 30, 32, 16, CUDA_R_16F, order, 0), CUSPARSE_STATUS_NOT_SUPPORTED);
+    assert_int_equal(cusparseLtDenseDescriptorInit(&handle, &dense, 32, 32, 16, 16, CUDA_R_16F, order),
+                     CUSPARSE_STATUS_INVALID_VALUE);
+    assert_int_equal(cusparseLtStructuredDescriptorInit(&handle, &sparse, 32, 30, 32, 16, CUDA_R_16F, order, 0),
+                     CUSPARSE_STATUS_NOT_SUPPORTED);
     OK(cusparseLtDenseDescriptorInit(&handle, &dense, 32, 32, 32, 16, CUDA_R_16F, order));
     OK(cusparseLtStructuredDescriptorInit(&handle, &sparse, 32, 64, 64, 16, CUDA_R_16F, order, 0));
-    assert_int_not_equal(cusparseLtMatmulDescriptorInit(&handle, &matmul, N, N, &dense, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F), 0);
-    assert_int_not_equal(cusparseLtMatmulDescriptorInit(&handle, &matmul, N, N, &sparse, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F), 0);
+    assert_int_not_equal(
+        cusparseLtMatmulDescriptorInit(&handle, &matmul, N, N, &dense, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F),
+        0);
+    assert_int_not_equal(
+        cusparseLtMatmulDescriptorInit(&handle, &matmul, N, N, &sparse, &dense, &dense, &dense, CUSPARSE_COMPUTE_32F),
+        0);
 }
 
-#define IN(input, output, bias) {#input " to " #output, multiplies, .initial_state = &(Types){CUDA_R_##input, CUDA_R_##output, CUDA_R_##bias}}
+#define IN(input, output, bias)                                      \
+    {                                                                \
+        #input " to " #output, multiplies, .initial_state = &(Types) \
+        {                                                            \
+            CUDA_R_##input, CUDA_R_##output, CUDA_R_##bias           \
+        }                                                            \
+    }
 
 int main(void)
 {

@@ -13,8 +13,9 @@ typedef struct {
 /* The last few are large enough for several stages, tiles and waves, and for packing. The CPU device skips those. */
 static const struct {
     int m, n, k, batch;
-} shapes[] = {{1, 1, 1, 1},        {130, 70, 45, 2},    {33, 200, 130, 1},  {300, 3, 70, 3},    {20, 24, 1100, 1},
-              {260, 258, 257, 1},  {256, 512, 300, 3},  {640, 130, 4000, 1}, {4300, 1100, 140, 1}, {1500, 1400, 70, 1}, {1000, 1000, 300, 1}};
+} shapes[] = {{1, 1, 1, 1},         {130, 70, 45, 2},    {33, 200, 130, 1},   {300, 3, 70, 3},
+              {20, 24, 1100, 1},    {260, 258, 257, 1},  {256, 512, 300, 3},  {640, 130, 4000, 1},
+              {4300, 1100, 140, 1}, {1500, 1400, 70, 1}, {1000, 1000, 300, 1}};
 enum { SHAPES_ON_CPU = 6 };
 
 static Matrices matrices_of(const Batch *x)
@@ -55,13 +56,15 @@ static Number term_at(const Term *t, const Batch *x, int64_t i, int64_t j, Numbe
     return t->data ? *cell(x, 0, t->row_step ? i : j, 0) : absent;
 }
 
-static Number finished(const GpuGemm *g, Number sum, Number c, const Batch *bias, const Batch *scales, int64_t i, int64_t j)
+static Number finished(const GpuGemm *g, Number sum, Number c, const Batch *bias, const Batch *scales, int64_t i,
+                       int64_t j)
 {
     const Epilogue *e = &g->epilogue;
     if ((e->part == PART_LOWER && i < j) || (e->part == PART_UPPER && i > j))
         return c;
     Number alpha = g->alpha.pointer ? *cell(scales, 0, 0, 0) : g->alpha.value;
-    Number x = alpha * term_at(&e->a_scales, scales, i, j, 1) * sum + g->beta.value * c + term_at(&e->bias, bias, i, j, 0);
+    Number x =
+        alpha * term_at(&e->a_scales, scales, i, j, 1) * sum + g->beta.value * c + term_at(&e->bias, bias, i, j, 0);
     x = e->activation == ACTIVATION_RELU ? fmax(creal(x), 0) : e->activation == ACTIVATION_GELU ? gelu(creal(x)) : x;
     return x * (e->gain ?: 1);
 }
@@ -71,9 +74,21 @@ static void try_product(const Types *t, int m, int n, int k, int batch, bool bar
     Batch a = batch_of(t->a, m, k, draw(4) ? batch : 1, draw(2), bare || draw(3));
     Batch b = batch_of(t->b, k, n, batch, draw(2), bare || draw(3));
     Batch d = batch_of(t->d, m, n, batch, !draw(3), bare || draw(2));
-    Batch bias = batch_of(t->d, MAX(m, n), 1, 1, false, false), scales = batch_of(t->precision, MAX(m, n), 1, 1, false, false);
-    GpuGemm g = {m, n, k, batch, t->precision, scalar_of(1), scalar_of(0), matrices_of(&a), matrices_of(&b), matrices_of(&d),
-                 matrices_of(&d), .tf32 = t->tf32, .fast_accumulation = draw(2)};
+    Batch bias = batch_of(t->d, MAX(m, n), 1, 1, false, false),
+          scales = batch_of(t->precision, MAX(m, n), 1, 1, false, false);
+    GpuGemm g = {m,
+                 n,
+                 k,
+                 batch,
+                 t->precision,
+                 scalar_of(1),
+                 scalar_of(0),
+                 matrices_of(&a),
+                 matrices_of(&b),
+                 matrices_of(&d),
+                 matrices_of(&d),
+                 .tf32 = t->tf32,
+                 .fast_accumulation = draw(2)};
     if (!bare)
         draw_epilogue(&g, &bias, &scales);
     if (!bare && batch > 1 && draw(2)) {
@@ -91,7 +106,12 @@ static void try_product(const Types *t, int m, int n, int k, int batch, bool bar
     char what[128];
     snprintf(what, sizeof what, "%d of %d x %d x %d, with k's steps %d and %d%s", batch, m, n, k, (int)a.column_step,
              (int)b.row_step, bare ? ", bare" : "");
-    expect(&d, g.epilogue.activation != ACTIVATION_GELU ? 0 : element_size(t->d) == 1 ? 0.13 : element_size(t->d) == 2 ? 8e-3 : 1e-6, what);
+    expect(&d,
+           g.epilogue.activation != ACTIVATION_GELU ? 0
+           : element_size(t->d) == 1                ? 0.13
+           : element_size(t->d) == 2                ? 8e-3
+                                                    : 1e-6,
+           what);
 
     free(sums);
     const Batch *all[] = {&a, &b, &d, &bias, &scales};
@@ -131,8 +151,13 @@ static int set_up(void **state)
     return (int)library_context(&context);
 }
 
-#define IN(a, b, d, precision, tf32) \
-    {#a " by " #b " to " #d, multiplies, .initial_state = &(Types){CUDA_##a, CUDA_##b, CUDA_##d, CUDA_##precision, tf32}}
+#define IN(a, b, d, precision, tf32)                                  \
+    {                                                                 \
+        #a " by " #b " to " #d, multiplies, .initial_state = &(Types) \
+        {                                                             \
+            CUDA_##a, CUDA_##b, CUDA_##d, CUDA_##precision, tf32      \
+        }                                                             \
+    }
 
 int main(int argc, char **argv)
 {

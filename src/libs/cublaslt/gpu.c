@@ -50,7 +50,8 @@ static void reorder(Steps *s, const Operand *x, void *copy, bool writes_original
                  .size = (unsigned)element_size(stored_type(l)),
                  .writes_original = writes_original};
     unsigned blocks = (unsigned)MIN(divide_up((uint64_t)(r.rows * r.columns * r.batch), THREADS), MOST_BLOCKS);
-    s->result = s->result ?: kernel_launch(&reorder_kernels, (Launch){{blocks}, {THREADS}, .stream = s->stream}, &r, "reorder");
+    s->result =
+        s->result ?: kernel_launch(&reorder_kernels, (Launch){{blocks}, {THREADS}, .stream = s->stream}, &r, "reorder");
 }
 
 static Matrices to_write(Steps *s, const Operand *x)
@@ -85,7 +86,12 @@ CUresult gpu_transform(const Transform *t, CUstream stream)
 {
     Steps s = {.stream = stream};
     const Layout *c = &t->c.layout;
-    GpuGemm g = {c->rows, c->columns, 0, c->batch, element_precision(t->desc.scale_type), .alpha = t->a.data ? t->alpha : scalar_of(0),
+    GpuGemm g = {c->rows,
+                 c->columns,
+                 0,
+                 c->batch,
+                 element_precision(t->desc.scale_type),
+                 .alpha = t->a.data ? t->alpha : scalar_of(0),
                  .beta = t->b.data ? t->beta : scalar_of(0)};
     g.a = to_read(&s, &t->a, t->desc.transa);
     g.c = to_read(&s, &t->b, t->desc.transb);
@@ -140,11 +146,20 @@ static void set_float(Steps *s, float *at, float value)
 }
 
 /* A bias's gradient: the sums of a's rows, as its product with a column of ones. */
-static void sum_into_bias(Steps *s, const Matmul *p, Matrices a, int64_t rows, int64_t columns, const float *scale, float *one)
+static void sum_into_bias(Steps *s, const Matmul *p, Matrices a, int64_t rows, int64_t columns, const float *scale,
+                          float *one)
 {
     set_float(s, one, 1);
-    GpuGemm g = {rows, 1, columns, p->d.layout.batch, p->precision, scalar_of(1), .a = a, .b.first = {.data = one, .type = CUDA_R_32F},
-                 .d = {matrix_of(p->desc.bias, p->desc.bias_type, rows), p->desc.bias_stride, NULL}, .epilogue.a_scale = scale};
+    GpuGemm g = {rows,
+                 1,
+                 columns,
+                 p->d.layout.batch,
+                 p->precision,
+                 scalar_of(1),
+                 .a = a,
+                 .b.first = {.data = one, .type = CUDA_R_32F},
+                 .d = {matrix_of(p->desc.bias, p->desc.bias_type, rows), p->desc.bias_stride, NULL},
+                 .epilogue.a_scale = scale};
     s->result = s->result ?: gpu_gemm(&g, s->stream);
 }
 
@@ -152,7 +167,13 @@ CUresult gpu_matmul(const Matmul *p, void *workspace, size_t workspace_size, CUs
 {
     const MatmulDesc *desc = &p->desc;
     Steps s = {.stream = stream};
-    GpuGemm g = {p->m, p->n, p->k, p->d.layout.batch, p->precision, p->alpha, p->beta,
+    GpuGemm g = {p->m,
+                 p->n,
+                 p->k,
+                 p->d.layout.batch,
+                 p->precision,
+                 p->alpha,
+                 p->beta,
                  .tf32 = allows_tf32(desc->compute),
                  .fast_accumulation = desc->fast_accumulation,
                  .epilogue = epilogue_of(p),
@@ -180,6 +201,7 @@ CUresult gpu_matmul(const Matmul *p, void *workspace, size_t workspace_size, CUs
     else if (desc->epilogue & SUM_B)
         sum_into_bias(&s, p, g.b, p->n, p->k, g.epilogue.b_scale, one);
     else if (unscaled_count)
-        sum_into_bias(&s, p, (Matrices){matrix_of(one + 1, CUDA_R_32F, p->m), p->m * p->n, NULL}, p->m, p->n, NULL, one);
+        sum_into_bias(&s, p, (Matrices){matrix_of(one + 1, CUDA_R_32F, p->m), p->m * p->n, NULL}, p->m, p->n, NULL,
+                      one);
     return end(&s);
 }

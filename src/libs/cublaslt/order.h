@@ -8,7 +8,7 @@ enum { TILE_WIDTH = 32 }; /* The tiled orders keep this many columns together, `
 #ifdef __CUDACC__
 __device__
 #endif
-static inline int64_t index_in(cublasLtOrder_t order, int64_t ld, int64_t row, int64_t column)
+    static inline int64_t index_in(cublasLtOrder_t order, int64_t ld, int64_t row, int64_t column)
 {
     int64_t tiles = column / TILE_WIDTH * ld, c = column % TILE_WIDTH, r = row % 32;
     switch (order) {

@@ -16,11 +16,17 @@ typedef struct {
 
 static_assert(sizeof(Matmul) <= sizeof(cusparseLtMatmulPlan_t), "a plan holds its product");
 
-static Status forget(const void *descriptor) { return descriptor ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_INVALID_VALUE; }
+static Status forget(const void *descriptor)
+{
+    return descriptor ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_INVALID_VALUE;
+}
 
 Status cusparseLtDestroy(const cusparseLtHandle_t *handle) { return forget(handle); }
 Status cusparseLtMatDescriptorDestroy(const cusparseLtMatDescriptor_t *layout) { return forget(layout); }
-Status cusparseLtMatmulAlgSelectionDestroy(const cusparseLtMatmulAlgSelection_t *selection) { return forget(selection); }
+Status cusparseLtMatmulAlgSelectionDestroy(const cusparseLtMatmulAlgSelection_t *selection)
+{
+    return forget(selection);
+}
 Status cusparseLtMatmulPlanDestroy(const cusparseLtMatmulPlan_t *plan) { return forget(plan); }
 
 /* ---- The library ---- */
@@ -70,7 +76,8 @@ Status cusparseLtDenseDescriptorInit(const cusparseLtHandle_t *handle, cusparseL
     int64_t length = order == CUSPARSE_ORDER_ROW ? columns : rows, lines = order == CUSPARSE_ORDER_ROW ? rows : columns;
     REQUIRE(ld >= length);
     SUPPORT(MAX(ld, lines) <= INT32_MAX / 16, "so large a matrix");
-    SUPPORT(is_half(type) || is_fp8(type) || type == CUDA_R_32F || type == CUDA_R_8I || type == CUDA_R_32I, "this type");
+    SUPPORT(is_half(type) || is_fp8(type) || type == CUDA_R_32F || type == CUDA_R_8I || type == CUDA_R_32I,
+            "this type");
     *(Layout *)layout = (Layout){rows, columns, ld, ld * lines, type, order, 1, false};
     return CUSPARSE_STATUS_SUCCESS;
 }
@@ -119,7 +126,8 @@ Status cusparseLtMatmulDescriptorInit(const cusparseLtHandle_t *handle, cusparse
     int64_t m = p.d.rows, n = p.d.columns, k = op_a == CUSPARSE_OPERATION_NON_TRANSPOSE ? p.a.columns : p.a.rows;
     REQUIRE(has_shape(&p.a, op_a, m, k) && has_shape(&p.b, op_b, k, n) && p.c.rows == m && p.c.columns == n);
     REQUIRE(p.a.structured != p.b.structured && !p.c.structured && !p.d.structured);
-    REQUIRE((p.a.batch == 1 || p.a.batch == p.d.batch) && (p.b.batch == 1 || p.b.batch == p.d.batch) && p.c.batch == p.d.batch);
+    REQUIRE((p.a.batch == 1 || p.a.batch == p.d.batch) && (p.b.batch == 1 || p.b.batch == p.d.batch) &&
+            p.c.batch == p.d.batch);
     SUPPORT(types_exist(&p, compute), "this combination of types");
     *(Matmul *)matmul = p;
     return CUSPARSE_STATUS_SUCCESS;
@@ -160,7 +168,7 @@ static const Field layout_fields[] = {
     [CUSPARSELT_MAT_BATCH_STRIDE] = FIELD(Layout, stride),
 };
 
-#define SCALE_FIELDS(NAME, scale)                               \
+#define SCALE_FIELDS(NAME, scale)                                  \
     [CUSPARSELT_MATMUL_##NAME##_MODE] = FIELD(Matmul, scale.mode), \
     [CUSPARSELT_MATMUL_##NAME##_POINTER] = FIELD(Matmul, scale.pointer)
 static const Field matmul_fields[] = {
@@ -191,23 +199,25 @@ static const Field selection_fields[] = {
 };
 
 /* `settle` checks or completes the descriptor once an attribute is set. */
-#define ACCESSORS(Prefix, Descriptor, Attribute, fields, settle)                                                      \
-    Status Prefix##SetAttribute(const cusparseLtHandle_t *handle, Descriptor *descriptor, Attribute attribute,        \
-                                const void *value, size_t size)                                                       \
-    {                                                                                                                 \
-        REQUIRE(handle && descriptor && value && (size_t)attribute < COUNT_OF(fields) && size == fields[attribute].size); \
-        Descriptor changed = *descriptor;                                                                             \
-        memcpy(changed.data + fields[attribute].offset, value, size);                                                 \
-        REQUIRE(settle((void *)&changed, attribute));                                                                 \
-        *descriptor = changed;                                                                                        \
-        return CUSPARSE_STATUS_SUCCESS;                                                                               \
-    }                                                                                                                 \
-    Status Prefix##GetAttribute(const cusparseLtHandle_t *handle, const Descriptor *descriptor, Attribute attribute,  \
-                                void *value, size_t size)                                                             \
-    {                                                                                                                 \
-        REQUIRE(handle && descriptor && value && (size_t)attribute < COUNT_OF(fields) && size == fields[attribute].size); \
-        memcpy(value, descriptor->data + fields[attribute].offset, size);                                             \
-        return CUSPARSE_STATUS_SUCCESS;                                                                               \
+#define ACCESSORS(Prefix, Descriptor, Attribute, fields, settle)                                                     \
+    Status Prefix##SetAttribute(const cusparseLtHandle_t *handle, Descriptor *descriptor, Attribute attribute,       \
+                                const void *value, size_t size)                                                      \
+    {                                                                                                                \
+        REQUIRE(handle && descriptor && value && (size_t)attribute < COUNT_OF(fields) &&                             \
+                size == fields[attribute].size);                                                                     \
+        Descriptor changed = *descriptor;                                                                            \
+        memcpy(changed.data + fields[attribute].offset, value, size);                                                \
+        REQUIRE(settle((void *)&changed, attribute));                                                                \
+        *descriptor = changed;                                                                                       \
+        return CUSPARSE_STATUS_SUCCESS;                                                                              \
+    }                                                                                                                \
+    Status Prefix##GetAttribute(const cusparseLtHandle_t *handle, const Descriptor *descriptor, Attribute attribute, \
+                                void *value, size_t size)                                                            \
+    {                                                                                                                \
+        REQUIRE(handle && descriptor && value && (size_t)attribute < COUNT_OF(fields) &&                             \
+                size == fields[attribute].size);                                                                     \
+        memcpy(value, descriptor->data + fields[attribute].offset, size);                                            \
+        return CUSPARSE_STATUS_SUCCESS;                                                                              \
     }
 
 static bool is_valid_batch(const Layout *l, cusparseLtMatDescAttribute_t attribute)
@@ -228,5 +238,7 @@ static bool is_writable(const Selection *selection, cusparseLtMatmulAlgAttribute
 }
 
 ACCESSORS(cusparseLtMatDesc, cusparseLtMatDescriptor_t, cusparseLtMatDescAttribute_t, layout_fields, is_valid_batch)
-ACCESSORS(cusparseLtMatmulDesc, cusparseLtMatmulDescriptor_t, cusparseLtMatmulDescAttribute_t, matmul_fields, add_what_is_implied)
-ACCESSORS(cusparseLtMatmulAlg, cusparseLtMatmulAlgSelection_t, cusparseLtMatmulAlgAttribute_t, selection_fields, is_writable)
+ACCESSORS(cusparseLtMatmulDesc, cusparseLtMatmulDescriptor_t, cusparseLtMatmulDescAttribute_t, matmul_fields,
+          add_what_is_implied)
+ACCESSORS(cusparseLtMatmulAlg, cusparseLtMatmulAlgSelection_t, cusparseLtMatmulAlgAttribute_t, selection_fields,
+          is_writable)

@@ -35,7 +35,10 @@ static const float *scalar(Scale scale) { return scale.mode ? scale.pointer : NU
 static Epilogue epilogue_of(const Matmul *p)
 {
     bool clips = p->threshold != 0 || p->ceiling < FLT_MAX;
-    return (Epilogue){.activation = p->gelu ? ACTIVATION_GELU : !p->relu ? ACTIVATION_NONE : clips ? ACTIVATION_CLIP : ACTIVATION_RELU,
+    return (Epilogue){.activation = p->gelu    ? ACTIVATION_GELU
+                                    : !p->relu ? ACTIVATION_NONE
+                                    : clips    ? ACTIVATION_CLIP
+                                               : ACTIVATION_RELU,
                       .a_scale = scalar(p->a_scale),
                       .b_scale = scalar(p->b_scale),
                       .c_scale = scalar(p->c_scale),
@@ -105,7 +108,8 @@ static CUresult multiply_compressed(GpuGemm g, Structure s, CUstream stream)
 {
     int64_t row_of_blocks = s.across * SPARSE_BLOCK_BYTES(s.size);
     g.sparse = true;
-    g.a = (Matrices){{s.other, s.dense.type, .row_step = row_of_blocks}, s.batch > 1 ? s.down * row_of_blocks : 0, NULL};
+    g.a =
+        (Matrices){{s.other, s.dense.type, .row_step = row_of_blocks}, s.batch > 1 ? s.down * row_of_blocks : 0, NULL};
     return gpu_gemm(&g, stream);
 }
 

@@ -21,14 +21,16 @@ Structure structure_of(const Layout *l, bool is_a, cusparseOperation_t op, const
 
 Structure structure_in(const Matmul *p, const void *dense, void *other)
 {
-    return p->a.structured ? structure_of(&p->a, true, p->op_a, dense, other) : structure_of(&p->b, false, p->op_b, dense, other);
+    return p->a.structured ? structure_of(&p->a, true, p->op_a, dense, other)
+                           : structure_of(&p->b, false, p->op_b, dense, other);
 }
 
 CUresult structure_launch(const char *kernel, const Structure *s, CUstream stream)
 {
     enum { ELEMENTS_PER_BLOCK = 16 * STRUCTURE_THREADS, MOST_BLOCKS = 1 << 20 };
     unsigned blocks = (unsigned)MIN(divide_up((uint64_t)(s->rows * s->k * s->batch), ELEMENTS_PER_BLOCK), MOST_BLOCKS);
-    return kernel_launch(&structure_kernels, (Launch){{blocks}, {STRUCTURE_THREADS}, .stream = stream}, s, "%s", kernel);
+    return kernel_launch(&structure_kernels, (Launch){{blocks}, {STRUCTURE_THREADS}, .stream = stream}, s, "%s",
+                         kernel);
 }
 
 /* ---- The work ---- */
@@ -43,7 +45,8 @@ static Status prune(const char *name, Structure s, cusparseLtPruneAlg_t algorith
 static Status check(const char *name, Structure s, CUstream stream)
 {
     REQUIRE(s.dense.data && s.other);
-    return sparse_status_of(cuMemsetD32Async((CUdeviceptr)s.other, 0, 1, stream) ?: structure_launch("check", &s, stream));
+    return sparse_status_of(cuMemsetD32Async((CUdeviceptr)s.other, 0, 1, stream)
+                                ?: structure_launch("check", &s, stream));
 }
 
 static Status compress(const char *name, Structure s, CUstream stream)
@@ -52,12 +55,16 @@ static Status compress(const char *name, Structure s, CUstream stream)
     return sparse_status_of(structure_launch("compress", &s, stream));
 }
 
-static size_t compressed_size(Structure s) { return (size_t)(s.batch * s.down * s.across) * SPARSE_BLOCK_BYTES(s.size); }
+static size_t compressed_size(Structure s)
+{
+    return (size_t)(s.batch * s.down * s.across) * SPARSE_BLOCK_BYTES(s.size);
+}
 
 /* ---- The calls, each for a product and for a matrix ---- */
 
 #define name __func__
-#define REQUIRE_STRUCTURED(layout, op) REQUIRE(handle && layout && ((const Layout *)layout)->structured && is_operation(op))
+#define REQUIRE_STRUCTURED(layout, op) \
+    REQUIRE(handle && layout && ((const Layout *)layout)->structured && is_operation(op))
 
 Status cusparseLtSpMMAPrune(const cusparseLtHandle_t *handle, const cusparseLtMatmulDescriptor_t *matmul,
                             const void *from, void *to, cusparseLtPruneAlg_t algorithm, cudaStream_t stream)

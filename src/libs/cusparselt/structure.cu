@@ -19,7 +19,9 @@ DEVICE float magnitude(const Structure &s, int64_t index)
 
 DEVICE unsigned bits_at(const void *data, unsigned size, int64_t i)
 {
-    return size == 1 ? ((const uint8_t *)data)[i] : size == 2 ? ((const uint16_t *)data)[i] : ((const uint32_t *)data)[i];
+    return size == 1   ? ((const uint8_t *)data)[i]
+           : size == 2 ? ((const uint16_t *)data)[i]
+                       : ((const uint32_t *)data)[i];
 }
 
 DEVICE void put_bits(void *data, unsigned size, int64_t i, unsigned bits)
@@ -89,7 +91,8 @@ struct Square {
     {
         for (int i = 0; i < side; i++)
             for (int j = 0; j < side; j++)
-                put_bits(s.other, s.size, index(i, j), kept >> (4 * i + j) & 1 ? bits_at(s.dense.data, s.size, index(i, j)) : 0);
+                put_bits(s.other, s.size, index(i, j),
+                         kept >> (4 * i + j) & 1 ? bits_at(s.dense.data, s.size, index(i, j)) : 0);
     }
 };
 
@@ -151,8 +154,14 @@ struct Run {
         positions = (uint16_t *)(start + BOX_BYTES) + 2 * word + (s.size == 1 ? run % 2 : lower);
     }
 
-    DEVICE bool has_group(const Structure &s, int group) const { return row < s.rows && k + group * group_size(s) < s.k; }
-    DEVICE int64_t index(const Structure &s, int group, int j) const { return index_of(s, member, row, k + group * group_size(s) + j); }
+    DEVICE bool has_group(const Structure &s, int group) const
+    {
+        return row < s.rows && k + group * group_size(s) < s.k;
+    }
+    DEVICE int64_t index(const Structure &s, int group, int j) const
+    {
+        return index_of(s, member, row, k + group * group_size(s) + j);
+    }
 };
 
 template <class Use> DEVICE void for_runs(const Structure &s, Use use)
@@ -163,7 +172,10 @@ template <class Use> DEVICE void for_runs(const Structure &s, Use use)
 }
 
 /* Which element of its group the value `kept` is. A float is two quarters. */
-DEVICE int position_of(const Structure &s, unsigned choice, int kept) { return s.size == 4 ? choice % 4 / 2 : choice >> 2 * kept & 3; }
+DEVICE int position_of(const Structure &s, unsigned choice, int kept)
+{
+    return s.size == 4 ? choice % 4 / 2 : choice >> 2 * kept & 3;
+}
 
 KERNEL(compress)
 {
@@ -193,7 +205,8 @@ KERNEL(expand)
             for (int j = 0; j < side; j++)
                 put_bits(s.dense.data, s.size, run.index(s, group, j), 0);
             for (int kept = 0; kept < side / 2; kept++)
-                put_bits(s.dense.data, s.size, run.index(s, group, position_of(s, *run.positions >> 4 * group & 15, kept)),
+                put_bits(s.dense.data, s.size,
+                         run.index(s, group, position_of(s, *run.positions >> 4 * group & 15, kept)),
                          bits_at(run.values, s.size, group * side / 2 + kept));
         }
     });

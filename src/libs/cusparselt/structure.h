@@ -6,8 +6,8 @@
 typedef struct {
     int64_t rows, k, batch;
     Term dense;
-    unsigned size; /* Of an element. */
-    void *other;   /* The pruned matrices, the verdict, or the blocks. */
+    unsigned size;        /* Of an element. */
+    void *other;          /* The pruned matrices, the verdict, or the blocks. */
     int64_t down, across; /* Blocks in a member. */
 } Structure;
 

@@ -34,7 +34,8 @@ template <int SIZE, int THREADS, class Panel> struct Fetcher {
         int line = threadIdx.x / chunks, first = threadIdx.x % chunks * (CHUNK / SIZE);
         int i = panel.along_k ? line : first, k = panel.along_k ? first : line;
         int rows_left = (int)least<int64_t>(rows - row, AMPERE_SIDE) - i, depth_left = (int)tile.depth - k;
-        next = (const char *)t.data + (tile.member * t.stride + (row + i) * t.row_step + (tile.first + k) * t.column_step) * SIZE;
+        next = (const char *)t.data +
+               (tile.member * t.stride + (row + i) * t.row_step + (tile.first + k) * t.column_step) * SIZE;
         line_gap = THREADS / chunks;
         line_step = line_gap * (panel.along_k ? t.row_step : t.column_step) * SIZE;
         stage_step = STAGE_DEPTH * t.column_step;
@@ -104,11 +105,11 @@ DEVICE unsigned warp_row() { return threadIdx.x / 32 % 2 * 64; }
 
 template <Format FORMAT> DEVICE void mma(unsigned *d, const unsigned *a, unsigned b0, unsigned b1)
 {
-#define X(name, a_type, b_type, size, sum, inputs, since)                                               \
-    if constexpr (FORMAT == FORMAT_##name)                                                              \
-        asm("mma.sync.aligned.m16n8k%10.row.col." sum "." inputs "." sum                                \
-            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                          \
-            : "+r"(d[0]), "+r"(d[1]), "+r"(d[2]), "+r"(d[3])                                            \
+#define X(name, a_type, b_type, size, sum, inputs, since)                      \
+    if constexpr (FORMAT == FORMAT_##name)                                     \
+        asm("mma.sync.aligned.m16n8k%10.row.col." sum "." inputs "." sum       \
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+            : "+r"(d[0]), "+r"(d[1]), "+r"(d[2]), "+r"(d[3])                   \
             : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1), "n"(32 / size));
     TENSOR_FORMATS(X)
 #undef X
@@ -132,17 +133,18 @@ template <Format FORMAT, int ELEMENT_SIZE> struct TensorMath {
         row += lane() / 8 % 2 * 8 + (panel.along_k ? lane() % 8 : 0);
         k += lane() / 16 * (CHUNK / SIZE) + (panel.along_k ? 0 : lane() % 8);
         unsigned from = __cvta_generic_to_shared(stage + panel.at(row, k));
-#define LDMATRIX(how)                                                                 \
+#define LDMATRIX(how)                                                                      \
     asm volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-                 : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])                     \
-                 : "r"(from)                                                          \
+                 : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])                          \
+                 : "r"(from)                                                               \
                  : "memory")
         if (panel.along_k)
             LDMATRIX("");
         else
             LDMATRIX(".trans");
         if constexpr (FORMAT == FORMAT_tf32)
-            UNROLLED for (unsigned &value : x) asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(value) : "f"(__uint_as_float(value)));
+            UNROLLED for (unsigned &value : x) asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(value) :
+                                                   "f"(__uint_as_float(value)));
     }
 
     DEVICE void step(const char *a_stage, Panel a_panel, const char *b_stage, Panel b_panel)
@@ -177,10 +179,9 @@ struct DoubleMath {
             : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
             : "d"(a[0]), "d"(a[1]), "d"(b));
 #else
-        UNROLLED for (int i = 0; i < 2; i++)
-            asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                : "+d"(d[2 * i]), "+d"(d[2 * i + 1])
-                : "d"(a[i]), "d"(b));
+        UNROLLED for (int i = 0; i < 2;
+                      i++) asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};" :
+                               "+d"(d[2 * i]), "+d"(d[2 *i + 1]) : "d"(a[i]), "d"(b));
 #endif
     }
 
@@ -192,8 +193,8 @@ struct DoubleMath {
             unsigned k = lane() % 4 * 2 + half;
             double a[8], b[4];
             UNROLLED for (int i = 0; i < 8; i++) a[i] = *(const double *)(a_stage + a_panel.at(row() + 8 * i, k));
-            UNROLLED for (int j = 0; j < 4; j++)
-                b[j] = *(const double *)(b_stage + b_panel.at(warp_column() + lane() / 4 + 8 * j, k));
+            UNROLLED for (int j = 0; j < 4; j++) b[j] =
+                *(const double *)(b_stage + b_panel.at(warp_column() + lane() / 4 + 8 * j, k));
             UNROLLED for (int at = 0; at < 16; at++) mma(&sums[4 * at], &a[at / 4 * 2], b[at % 4]);
         }
     }
@@ -221,11 +222,14 @@ struct FloatMath {
         UNROLLED for (int k = 0; k < Panel::DEPTH; k++)
         {
             Run a[4], b[2];
-            UNROLLED for (int i = 0; i < 4; i++) a[i] = *(const Run *)(a_stage + a_panel.at(row(), 0) + a_panel.at(16 * i, k));
-            UNROLLED for (int j = 0; j < 2; j++) b[j] = *(const Run *)(b_stage + b_panel.at(column(), 0) + b_panel.at(32 * j, k));
+            UNROLLED for (int i = 0; i < 4; i++) a[i] =
+                *(const Run *)(a_stage + a_panel.at(row(), 0) + a_panel.at(16 * i, k));
+            UNROLLED for (int j = 0; j < 2; j++) b[j] =
+                *(const Run *)(b_stage + b_panel.at(column(), 0) + b_panel.at(32 * j, k));
             UNROLLED for (int at = 0; at < 128; at++)
             {
-                int i = at / 8, j = i % 2 ? 7 - at % 8 : at % 8; /* To and fro, so that each shares an operand with the last. */
+                int i = at / 8,
+                    j = i % 2 ? 7 - at % 8 : at % 8; /* To and fro, so that each shares an operand with the last. */
                 sums[i / 4 * 32 + j * 4 + i % 4] += a[i / 4][i % 4] * b[j / 4][j % 4];
             }
         }
@@ -233,10 +237,10 @@ struct FloatMath {
 };
 
 /* The file is compiled once for each architecture that adds something. */
-#define KERNEL(name, ...)                                                                                   \
+#define KERNEL(name, ...)                                                                             \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__::THREADS) ampere_##name(const Product p) \
-    {                                                                                                       \
-        multiply<__VA_ARGS__>(p);                                                                           \
+    {                                                                                                 \
+        multiply<__VA_ARGS__>(p);                                                                     \
     }
 #define TENSOR_KERNEL(name, a_type, b_type, size, ...) KERNEL(name, TensorMath<FORMAT_##name, size>)
 #if __CUDA_ARCH__ == 890

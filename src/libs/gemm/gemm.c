@@ -6,7 +6,6 @@
 #include "libs/gemm/gemm.h"
 
 #include "libs/gemm/path.h"
-#include <stdlib.h> // TUNE
 
 enum {
     LINE_ALIGNMENT = 16,
@@ -47,7 +46,8 @@ static Term temporary(cudaDataType type, int64_t rows, int64_t columns)
 bool has_aligned_lines(const Term *t, bool along_columns)
 {
     int64_t size = (int64_t)element_size(t->type), limit = (INT64_C(1) << 40) / size;
-    int64_t within = along_columns ? t->column_step : t->row_step, between = along_columns ? t->row_step : t->column_step;
+    int64_t within = along_columns ? t->column_step : t->row_step,
+            between = along_columns ? t->row_step : t->column_step;
     return !t->pointers && within == 1 && between > 0 && between < limit && t->stride >= 0 && t->stride < limit &&
            ((uintptr_t)t->data | (uintptr_t)((between | t->stride) * size)) % LINE_ALIGNMENT == 0;
 }
@@ -63,7 +63,7 @@ bool lay_tiles(Product *p, unsigned rows, unsigned columns, unsigned splits)
     if (tiles_of(p, rows, columns) * splits > INT32_MAX)
         return false;
     unsigned down = (unsigned)divide_up((uint64_t)p->m, rows), across = (unsigned)divide_up((uint64_t)p->n, columns);
-    unsigned height = MIN((getenv("T_BAND") ? (unsigned)atoi(getenv("T_BAND")) : BAND_ROWS / rows), down); // TUNE
+    unsigned height = MIN(BAND_ROWS / rows, down);
     p->tiling = (Tiling){.count = down * across * p->batch * splits,
                          .across = across,
                          .full_bands = down / height,
@@ -222,7 +222,8 @@ static Temporary reserve_packed(size_t *total, const Job *job, const Term *t, in
     if (!needs_packing(job, t))
         return (Temporary){0};
     const Product *p = &job->product;
-    Term packed = job->format == FORMAT_f32 ? temporary(t->type, rows, p->k) : transposed(temporary(t->type, p->k, rows));
+    Term packed =
+        job->format == FORMAT_f32 ? temporary(t->type, rows, p->k) : transposed(temporary(t->type, p->k, rows));
     return reserve(total, packed, members_of(p, t));
 }
 
@@ -250,7 +251,8 @@ static CUresult carry_out(const GpuGemm *g, Job *whole, Job *job, const Path *pa
     if (path->is_fast)
         b = reserve_packed(&size, job, &p->b, p->n);
     if (!can_fuse(job, path))
-        sums = reserve(&size, temporary(integers ? CUDA_R_32I : job->precision, p->m, p->n), (size_t)p->batch * p->splits);
+        sums =
+            reserve(&size, temporary(integers ? CUDA_R_32I : job->precision, p->m, p->n), (size_t)p->batch * p->splits);
 
     char *scratch = g->workspace, *taken = NULL;
     CUresult result = CUDA_SUCCESS;
@@ -313,7 +315,7 @@ CUresult gpu_gemm(const GpuGemm *g, CUstream stream)
     job.format = format_of(g, p);
     bool is_fp8 = job.format >= FORMAT_e4m3 && job.format <= FORMAT_e5m2_e4m3;
     job.kind = g->sparse ? KIND_sparse : is_fp8 && !g->fast_accumulation ? KIND_promoted : KIND_dense;
-    job.capability = getenv("T_CAP") ? atoi(getenv("T_CAP")) : device_capability(); // TUNE
+    job.capability = device_capability();
     job.multiprocessors = library_device_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     if (!has_known_types(p) || (g->sparse && (job.format >= FORMAT_f32 || job.capability != 90)))
         return CUDA_ERROR_NOT_SUPPORTED;

@@ -2,8 +2,6 @@
 #include "libs/gemm/path.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 EMBED_KERNELS(hopper);
 
@@ -17,15 +15,13 @@ static const struct {
 #undef X
 };
 
-static int tune(const char *name, int otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; } // TUNE
-
 /* ---- The choice ---- */
 
 enum {
     MOST_SPLITS = 16,
-    CYCLES_PER_COLUMN = 8,  /* Of a tile's epilogue. */
-    FINISH_CYCLES = 5000,   /* To start another kernel. */
-    SUMS_PER_CYCLE = 300,   /* That the whole device writes to a temporary and reads back. */
+    CYCLES_PER_COLUMN = 8, /* Of a tile's epilogue. */
+    FINISH_CYCLES = 8000,  /* To start another kernel. */
+    SUMS_PER_CYCLE = 300,  /* That the whole device writes to a temporary and reads back. */
 };
 
 static double cycles_of(const Job *job, size_t kernel, unsigned splits)
@@ -43,7 +39,6 @@ static void divide(Job *job)
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         for (unsigned splits = 1; kernels[i].kind == job->kind && splits <= MOST_SPLITS; splits++) {
             double cycles = cycles_of(job, i, splits);
-            if (tune("T_N", kernels[i].columns) != (int)kernels[i].columns || tune("T_S", splits) != (int)splits) continue; // TUNE
             if (cycles < best) {
                 best = cycles;
                 job->tile_columns = kernels[i].columns;
@@ -63,7 +58,6 @@ static void choose_cluster(const Job *job, HopperProduct *h)
     bool can_share_a = job->kind != KIND_sparse && (across % 2 == 0 || across > MANY);
     h->a.sharers = can_share_a && (!can_share_b || job->tile_columns < HOPPER_ROWS) ? 2 : 1;
     h->b.sharers = can_share_b && h->a.sharers == 1 ? 2 : 1;
-    h->a.sharers = tune("T_A", h->a.sharers), h->b.sharers = tune("T_B", h->b.sharers); // TUNE
 }
 
 /* ---- Tensor maps ---- */
@@ -82,7 +76,7 @@ static CUresult map(CUtensorMap *to, const Term *t, int64_t rows, int64_t column
     cuuint64_t steps[] = {line_step, (cuuint64_t)t->stride * size ?: line_step};
     cuuint32_t box[] = {(cuuint32_t)(LINE_BYTES / size), lines, 1}, every[] = {1, 1, 1};
     return cuTensorMapEncodeTiled(to, type, 3, t->data, extents, steps, box, every, CU_TENSOR_MAP_INTERLEAVE_NONE,
-                                  CU_TENSOR_MAP_SWIZZLE_128B, (CUtensorMapL2promotion)tune("T_P", CU_TENSOR_MAP_L2_PROMOTION_L2_128B),
+                                  CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
                                   CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
 }
 
@@ -118,7 +112,8 @@ static bool is_by_column(const Term *t) { return t->data && t->column_step; }
 
 static CUresult launch(Job *job)
 {
-    HopperProduct h = {.product = job->product, .format = job->format, .element_size = (unsigned)formats[job->format].size};
+    HopperProduct h = {
+        .product = job->product, .format = job->format, .element_size = (unsigned)formats[job->format].size};
     const Epilogue *e = &h.product.epilogue;
     h.varies_only_by_row = !is_by_column(&e->a_scales) && !is_by_column(&e->b_scales) && !is_by_column(&e->bias);
     choose_cluster(job, &h);
@@ -131,9 +126,10 @@ static CUresult launch(Job *job)
 
     CUlaunchAttribute attributes[] = {
         {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {cluster, 1, 1}},
-        {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.programmaticStreamSerializationAllowed = tune("T_PDL", 1)},
+        {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+         .value.programmaticStreamSerializationAllowed = 1},
     };
-    unsigned clusters = MIN(h.product.tiling.count, MAX((unsigned)tune("T_SM", job->multiprocessors) / cluster, 1));
+    unsigned clusters = MIN(h.product.tiling.count, MAX((unsigned)job->multiprocessors / cluster, 1));
     Launch how = {{clusters * cluster}, {HOPPER_THREADS}, HOPPER_SHARED, job->stream, attributes, COUNT_OF(attributes)};
     return describe(job, &h) ?: kernel_launch(&hopper_kernels, how, &h, "%s", kernels[i].name);
 }

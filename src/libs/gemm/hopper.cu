@@ -82,7 +82,8 @@ template <Kind KIND, int COLUMNS> struct Producer {
             return;
         cluster.for_tiles<COLUMNS>([&](const Tile &tile) INLINE {
             int row = (int)(is_a ? tile.row : tile.column), k = (int)tile.first, z = feed.is_batch ? tile.member : 0;
-            int x = feed.along_k ? k : row + first / BOX_LINES * BOX_LINES, y = feed.along_k ? row + first : k + first % BOX_LINES;
+            int x = feed.along_k ? k : row + first / BOX_LINES * BOX_LINES,
+                y = feed.along_k ? row + first : k + first % BOX_LINES;
             for_stages(tile, [&]() INLINE {
                 unsigned to = ring.a() + offset + first * LINE_BYTES;
                 fetch_box(to, map, x, y, z, ring.full(), feed.sharers > 1);
@@ -97,7 +98,8 @@ template <Kind KIND, int COLUMNS> struct Producer {
     DEVICE void fetch_blocks(const Product &p)
     {
         cluster.for_tiles<COLUMNS>([&](const Tile &tile) INLINE {
-            const char *block = (const char *)p.a.data + tile.member * p.a.stride + least(tile.row, p.m - 1) / HOPPER_ROWS * p.a.row_step +
+            const char *block = (const char *)p.a.data + tile.member * p.a.stride +
+                                least(tile.row, p.m - 1) / HOPPER_ROWS * p.a.row_step +
                                 tile.first * h.element_size / LINE_BYTES * a_bytes;
             for_stages(tile, [&]() INLINE {
                 fetch_bytes(ring.a(), block, a_bytes, ring.full());
@@ -175,8 +177,8 @@ template <Kind KIND, int COLUMNS> struct Consumer {
                 if (column + WIDTH == COLUMNS)
                     release(ring.empty());
                 unsigned *total = &sums[column / 2];
-                UNROLLED for (int j = 0; j < WIDTH / 2; j++)
-                    total[j] = __float_as_uint(__uint_as_float(total[j]) + __uint_as_float(part[j]));
+                UNROLLED for (int j = 0; j < WIDTH / 2; j++) total[j] =
+                    __float_as_uint(__uint_as_float(total[j]) + __uint_as_float(part[j]));
             }
         }
     }
@@ -217,7 +219,8 @@ template <Kind KIND, int COLUMNS> struct Consumer {
     {
         if constexpr (SIZE == 2 && KIND == KIND_dense)
             if (!h.a.along_k)
-                return h.b.along_k ? multiply_laid<FORMAT, SIZE, 1, 0>(depth) : multiply_laid<FORMAT, SIZE, 1, 1>(depth);
+                return h.b.along_k ? multiply_laid<FORMAT, SIZE, 1, 0>(depth)
+                                   : multiply_laid<FORMAT, SIZE, 1, 1>(depth);
         if constexpr (SIZE == 2)
             if (!h.b.along_k)
                 return multiply_laid<FORMAT, SIZE, 0, 1>(depth);
@@ -252,22 +255,21 @@ template <Kind KIND, int COLUMNS> struct Consumer {
     {
         unsigned pairs[16], box = ring.results(group) + boxes_sent++ % 2 * BOX_BYTES;
         if (h.product.d.type == CUDA_R_16F)
-            UNROLLED for (int i = 0; i < 16; i++)
-                asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(pairs[i]) : "f"(square.x[2 * i]), "f"(square.x[2 * i + 1]));
+            UNROLLED for (int i = 0; i < 16; i++) asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(pairs[i]) :
+                                                      "f"(square.x[2 * i]), "f"(square.x[2 * i + 1]));
         else
-            UNROLLED for (int i = 0; i < 16; i++)
-                asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(pairs[i]) : "f"(square.x[2 * i]), "f"(square.x[2 * i + 1]));
+            UNROLLED for (int i = 0; i < 16; i++) asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(pairs[i]) :
+                                                      "f"(square.x[2 * i]), "f"(square.x[2 * i + 1]));
         bool leads = warp % 4 == 0, by_columns = h.product.d.row_step == 1;
         if (leads)
             await_sending<1>();
         sync_warpgroup(group);
         unsigned lane = threadIdx.x % 32, down = threadIdx.x / 32 % 4 * 2 + lane / 8 % 2; /* In eights. */
-        auto address = [&](unsigned lines, unsigned chunk) INLINE {
-            return box + (lines * 8 + lane % 8) * LINE_BYTES + (chunk ^ lane % 8) * 16;
-        };
-#define STMATRIX(how, to)                                                                                        \
-    UNROLLED for (unsigned i = 0, across = lane / 16; i < 16; i += 4, across += 2)                               \
-        PTX("stmatrix.sync.aligned.m8n8.x4" how ".shared.b16 [%0], {%1, %2, %3, %4}", "r"(to), "r"(pairs[i]),    \
+        auto address = [&](unsigned lines, unsigned chunk)
+                           INLINE { return box + (lines * 8 + lane % 8) * LINE_BYTES + (chunk ^ lane % 8) * 16; };
+#define STMATRIX(how, to)                                                                                     \
+    UNROLLED for (unsigned i = 0, across = lane / 16; i < 16; i += 4, across += 2)                            \
+        PTX("stmatrix.sync.aligned.m8n8.x4" how ".shared.b16 [%0], {%1, %2, %3, %4}", "r"(to), "r"(pairs[i]), \
             "r"(pairs[i + 1]), "r"(pairs[i + 2]), "r"(pairs[i + 3]))
         if (by_columns)
             STMATRIX(".trans", address(across, down));
@@ -285,8 +287,8 @@ template <Kind KIND, int COLUMNS> struct Consumer {
         return {h.product, tile.row + threadIdx.x / WARP * 16 + lane / 4, tile.column + lane % 4 * 2, tile.slice};
     }
 
-    /* The tensor cores rest during the epilogue, so its usual case is straight code that loads nothing: what varies only
-     * by row becomes one multiply-add, whose terms are fetched before the sums are made. */
+    /* The tensor cores rest during the epilogue, so its usual case is straight code that loads nothing: what varies
+     * only by row becomes one multiply-add, whose terms are fetched before the sums are made. */
     DEVICE void make_tile(const Tile &tile, const Factors<float, Types::FLOATS> &factors, const CUtensorMap *map)
     {
         const Epilogue &e = h.product.epilogue;
@@ -307,8 +309,8 @@ template <Kind KIND, int COLUMNS> struct Consumer {
         if (is_usual) {
             UNROLLED for (int j = 0; j < COLUMNS; j += 64)
             {
-                UNROLLED for (int i = 0; i < square.SIZE; i++)
-                    square.x[i] = fmaf(__uint_as_float(sums[j / 2 + i]), slopes.x[i / 2 % 2], offsets.x[i / 2 % 2]);
+                UNROLLED for (int i = 0; i < square.SIZE; i++) square.x[i] =
+                    fmaf(__uint_as_float(sums[j / 2 + i]), slopes.x[i / 2 % 2], offsets.x[i / 2 % 2]);
                 square.activate(true);
                 send(square, map, row, column + j);
             }
@@ -361,11 +363,11 @@ template <Kind KIND, int COLUMNS> DEVICE void run(const HopperProduct &h, const 
 }
 
 /* The maps must stay in the parameter, and clang 19 would copy them if C++ took their address. */
-#define X(kind, columns, cycles)                                                                                \
+#define X(kind, columns, cycles)                                                                                     \
     extern "C" __global__ void __launch_bounds__(HOPPER_THREADS, 1) hopper_##kind##_##columns(const HopperProduct h) \
-    {                                                                                                           \
-        const CUtensorMap *maps;                                                                                \
-        asm("cvta.param.u64 %0, hopper_" #kind "_" #columns "_param_0;" : "=l"(maps));                          \
-        run<KIND_##kind, columns>(h, maps);                                                                     \
+    {                                                                                                                \
+        const CUtensorMap *maps;                                                                                     \
+        asm("cvta.param.u64 %0, hopper_" #kind "_" #columns "_param_0;" : "=l"(maps));                               \
+        run<KIND_##kind, columns>(h, maps);                                                                          \
     }
 HOPPER_KERNELS(X)

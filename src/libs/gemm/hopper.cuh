@@ -125,13 +125,13 @@ template <Format FORMAT, int ELEMENT_SIZE, bool SPARSE, int A_ACROSS, int B_ACRO
 
     template <int COLUMNS, int SELECTOR = 0> static DEVICE void start(unsigned *d, Operands o)
     {
-#define X(name, a_type, b_type, size, sum, inputs, since)                                  \
-    if constexpr (FORMAT == FORMAT_##name && size == 2) {                                  \
-        WGMMA_OF_TYPES(sum "." inputs, ", 1, 1, %[a_across], %[b_across]")                 \
-    } else if constexpr (FORMAT == FORMAT_##name && FORMAT != FORMAT_s8) {                 \
-        WGMMA_OF_TYPES(sum "." inputs, ", 1, 1")                                           \
-    } else if constexpr (FORMAT == FORMAT_##name) {                                        \
-        WGMMA_OF_TYPES(sum "." inputs, "")                                                 \
+#define X(name, a_type, b_type, size, sum, inputs, since)                  \
+    if constexpr (FORMAT == FORMAT_##name && size == 2) {                  \
+        WGMMA_OF_TYPES(sum "." inputs, ", 1, 1, %[a_across], %[b_across]") \
+    } else if constexpr (FORMAT == FORMAT_##name && FORMAT != FORMAT_s8) { \
+        WGMMA_OF_TYPES(sum "." inputs, ", 1, 1")                           \
+    } else if constexpr (FORMAT == FORMAT_##name) {                        \
+        WGMMA_OF_TYPES(sum "." inputs, "")                                 \
     }
         TENSOR_FORMATS(X)
 #undef X

@@ -28,12 +28,18 @@ DEVICE unsigned operator%(unsigned x, const Divisor &d) { return x - x / d * d.v
 DEVICE Tile tile_at(const Product &p, unsigned index, unsigned rows, unsigned columns)
 {
     const Tiling &t = p.tiling;
-    unsigned slice = index / t.per_slice, band = index % t.per_slice / t.per_band, within = index % t.per_slice % t.per_band;
+    unsigned slice = index / t.per_slice, band = index % t.per_slice / t.per_band,
+             within = index % t.per_slice % t.per_band;
     bool is_full = band < t.full_bands;
     unsigned i = band * t.height.value + (is_full ? within % t.height : within % t.last_height);
     unsigned j = is_full ? within / t.height : within / t.last_height;
     int64_t first = slice % t.splits * p.depth;
-    return {(int64_t)i * rows, (int64_t)(band % 2 ? t.across - 1 - j : j) * columns, first, least(p.depth, p.k - first), slice / t.splits, slice};
+    return {(int64_t)i * rows,
+            (int64_t)(band % 2 ? t.across - 1 - j : j) * columns,
+            first,
+            least(p.depth, p.k - first),
+            slice / t.splits,
+            slice};
 }
 
 DEVICE bool is_unwanted(const Product &p, const Tile &tile, int rows, int columns)
@@ -166,12 +172,16 @@ template <class T, class Layout, Types TYPES = Types::FLOATS> struct Patch {
         UNROLLED for (int i = SIZE; i < COUNT; i++) sums[i - SIZE] = sums[i];
     }
 
-    template <class Change> DEVICE void map(Change change) { UNROLLED for (int i = 0; i < SIZE; i++) x[i] = change(x[i]); }
+    template <class Change> DEVICE void map(Change change)
+    {
+        UNROLLED for (int i = 0; i < SIZE; i++) x[i] = change(x[i]);
+    }
 
     DEVICE int64_t row_of(int i) const { return least(row + Layout::row(i), p.m - 1); }
     DEVICE int64_t column_of(int i) const { return least(column + Layout::column(i), p.n - 1); }
 
-    template <Types AMONG = TYPES, bool BY_ROW = true, bool BY_COLUMN = true, class Change> DEVICE void combine(const Term &t, Change change)
+    template <Types AMONG = TYPES, bool BY_ROW = true, bool BY_COLUMN = true, class Change>
+    DEVICE void combine(const Term &t, Change change)
     {
         if (!is_present(t))
             return;

@@ -10,7 +10,8 @@ template <int COUNT, int GAP> struct Spaced {
 
 DEVICE bool lies_along_rows(const Term &t) { return llabs(t.column_step) < llabs(t.row_step); }
 
-/* Deals a tile out to the threads so that neighbours get neighbours in memory, and calls `use` for each of a thread's. */
+/* Deals a tile out to the threads so that neighbours get neighbours in memory, and calls `use` for each of a thread's.
+ */
 template <int ROWS, int COLUMNS, class Use> DEVICE void deal(const Term &t, Use use)
 {
     bool along = lies_along_rows(t);
@@ -59,8 +60,8 @@ template <class T, int ROWS, int COLUMNS, int DOWN> DEVICE void multiply(const P
         __syncthreads();
         _Pragma("unroll 4") for (int l = 0; l < a.DEPTH; l++)
         {
-            UNROLLED for (int i = 0; i < WIDTH * HEIGHT; i++)
-                sums[i] = sums[i] + a.x[l][row + i % HEIGHT * DOWN] * b.x[l][column + i / HEIGHT * ACROSS];
+            UNROLLED for (int i = 0; i < WIDTH * HEIGHT; i++) sums[i] =
+                sums[i] + a.x[l][row + i % HEIGHT * DOWN] * b.x[l][column + i / HEIGHT * ACROSS];
         }
         __syncthreads();
     }
@@ -171,7 +172,8 @@ template <class T> DEVICE void pack(const Product &p)
     View from(p.a, tile.member), to(p.d, tile.member);
     from.origin = from.at(tile.row, tile.column);
     to.origin = to.at(tile.row, tile.column);
-    int rows = (int)least<int64_t>(p.m - tile.row, PACK_SIDE), columns = (int)least<int64_t>(p.n - tile.column, PACK_SIDE);
+    int rows = (int)least<int64_t>(p.m - tile.row, PACK_SIDE),
+        columns = (int)least<int64_t>(p.n - tile.column, PACK_SIDE);
     deal<PACK_SIDE, PACK_SIDE>(p.a, [&](int i, int j) INLINE {
         square[i][j] = __ldg((const T *)from.base + from.at(min(i, rows - 1), min(j, columns - 1)));
     });

@@ -23,9 +23,9 @@
     X(f32, CUDA_R_32F, CUDA_R_32F, 4, "", "", 80)                                 \
     X(f64, CUDA_R_64F, CUDA_R_64F, 8, "", "", 80)
 
-/* Hopper's kernels: the kind, the columns of a tile, and the cycles that a stage of it was measured to take. */
+/* Hopper's kernels: the kind, the columns of a tile, and about how many cycles a stage of it takes. */
 #define HOPPER_KERNELS(X)                                                         \
-    X(dense, 256, 1024) X(dense, 192, 800) X(dense, 128, 570) X(dense, 64, 380)   \
+    X(dense, 256, 1024) X(dense, 192, 780) X(dense, 128, 610) X(dense, 64, 390)   \
     X(promoted, 256, 1100) X(promoted, 128, 600) X(promoted, 64, 400)             \
     X(sparse, 256, 700) X(sparse, 128, 420)
 
@@ -33,7 +33,8 @@
 typedef enum { FORMATS(FORMAT_NAME) FORMAT_NONE } Format;
 // clang-format on
 
-/* Tensor cores keep sums of FP8 in fewer bits than a float has; a promoted kernel moves them to floats at each stage. */
+/* Tensor cores keep sums of FP8 in fewer bits than a float has; a promoted kernel moves them to floats at each stage.
+ */
 typedef enum { KIND_dense, KIND_promoted, KIND_sparse } Kind;
 
 /* Divides numbers below 2^31 by `value`, with one multiplication. */
@@ -53,7 +54,7 @@ typedef struct {
     int64_t m, n, k, depth;
     unsigned batch, splits;
     Tiling tiling;
-    Term a, b, c, d;             /* b is transposed, so that k runs along the columns of both factors. */
+    Term a, b, c, d; /* b is transposed, so that k runs along the columns of both factors. */
     Factor alpha, beta;
     Epilogue epilogue;
 } Product;
@@ -97,7 +98,7 @@ typedef struct {
     Feed a, b;
     Format format;
     unsigned element_size;
-    bool varies_only_by_row; /* Of the scales and the bias. */
+    bool varies_only_by_row;         /* Of the scales and the bias. */
     int mapped_rows, mapped_columns; /* Tiles that end within these can be stored by the copy engine. */
 } HopperProduct;
 
