@@ -12,6 +12,8 @@ enum {
     ROW_UNIT = 16, /* Tiles begin at multiples of these, which suit OpenBLAS's register blocks. */
     COLUMN_UNIT = 12,
     PANEL_DEPTH = 448,
+    LINES_AHEAD = 2,
+    CACHE_LINE = 64,
     LARGEST_SIDE = 1 << 30, /* Of a tile that needs no buffer. */
     BUFFER_SIZE = 5 << 20,  /* Holds a tile or a panel whose side is limited by buffered_side. */
 };
@@ -67,6 +69,13 @@ static Native as_native(Matrix a, cudaDataType precision, int64_t rows, int64_t 
     return (Native){0};
 }
 
+/* A panel's lines are too short and too far apart for the hardware to see them coming. */
+static void prefetch(const char *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch(start + at);
+}
+
 /* Converts along whichever direction is contiguous. */
 static Native make_native(Matrix a, cudaDataType precision, int64_t rows, int64_t columns, void *buffer)
 {
@@ -77,8 +86,11 @@ static Native make_native(Matrix a, cudaDataType precision, int64_t rows, int64_
     int64_t length = by_rows ? columns : rows, lines = by_rows ? rows : columns;
     int64_t leading = (int64_t)round_up((uint64_t)length, ROW_UNIT) | ROW_UNIT; /* Odd, to spread over cache sets. */
     Matrix from = by_rows ? matrix_transposed(a) : a;
-    for (int64_t i = 0; i < lines; i++)
+    for (int64_t i = 0; i < lines; i++) {
+        if (from.row_step == 1 && i + LINES_AHEAD < lines)
+            prefetch(matrix_from(from, 0, i + LINES_AHEAD).data, (size_t)length * element_size(a.type));
         line_load(element_at(buffer, precision, i * leading), precision, matrix_from(from, 0, i), (size_t)length);
+    }
     return (Native){buffer, by_rows ? 'T' : 'N', (int)leading};
 }
 
