@@ -169,8 +169,7 @@ static bool read_container(const void *image, size_t size, unsigned target, Text
     return choice.payload ? read_entry(&choice, ptx, error) : refuse_machine_code(error, choice.machine_target);
 }
 
-/* NVIDIA's device runtime makes private calls of NVIDIA's driver, and the CPU device has a runtime of its own. */
-static bool is_device_runtime(const Text *ptx) { return strstr(text_string(ptx), "__cuda_syscall_cnp") != NULL; }
+bool ptx_is_device_runtime(const Text *ptx) { return strstr(text_string(ptx), "__cuda_syscall_cnp") != NULL; }
 
 /* A part with no PTX matters only if something is then missing: NVIDIA's device runtime may be such a part. */
 static bool link_parts(const void *const *parts, size_t count, unsigned target, Text *texts, PtxLinkInput *inputs,
@@ -187,7 +186,7 @@ static bool link_parts(const void *const *parts, size_t count, unsigned target, 
         }
         if (!read_entry(&choice, &texts[i], error))
             return false;
-        if (!is_device_runtime(&texts[i]))
+        if (!ptx_is_device_runtime(&texts[i]))
             inputs[found++] = (PtxLinkInput){.text = text_string(&texts[i]), .size = texts[i].size};
     }
     Error failure = {ERROR_NOT_FOUND, ""};
@@ -228,9 +227,11 @@ bool image_read_ptx(const void *image, size_t size, unsigned target, Text *ptx, 
         return size == IMAGE_SIZE_UNKNOWN ? read_wrapper(image, target, ptx, error)
                                           : damaged(error, "it is only a wrapper that points into some program");
     case IMAGE_CUBIN:
-        return error_set(error, ERROR_UNSUPPORTED,
-                         "the image is an ELF cubin, which is machine code for NVIDIA GPUs; "
-                         "load PTX instead (nvcc -ptx), or rebuild it with heddle cc");
+        return error_set(
+            error, ERROR_UNSUPPORTED,
+            "the image is an ELF cubin, which is machine code for NVIDIA GPUs; "
+            "load PTX instead (nvcc -ptx), or rebuild it with heddle cc; if NVIDIA's libraries made it just now, "
+            "as those of a Python wheel would, start the program with heddle run");
     }
     UNREACHABLE();
 }

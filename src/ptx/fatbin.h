@@ -53,6 +53,9 @@ bool fatbin_search(const char **at, const char *end, size_t *size);
  *     ERROR_MEMORY, and what ptx_link fails with */
 bool image_read_ptx(const void *image, size_t size, unsigned target, Text *ptx, Error *error);
 
+/* NVIDIA's device runtime makes private calls of NVIDIA's driver, and the CPU device has a runtime of its own. */
+bool ptx_is_device_runtime(const Text *ptx);
+
 /* Appends a fat binary that holds these texts, which should differ in their targets. NVIDIA's driver loads it too,
  * and its last byte is padding that a reader never needs. Fails if a text lacks .version or .target. */
 bool fatbin_write(const char *const *texts, size_t count, Text *fatbin, Error *error);

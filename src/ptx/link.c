@@ -73,9 +73,18 @@ static bool stands_for_kernel(const PtxSymbol *declared, const PtxSymbol *kernel
     return declared->kind == SYMBOL_FUNCTION && !declared->is_defined && kernel->kind == SYMBOL_KERNEL;
 }
 
+/* Numba declares a function that returns nothing as one that returns a pointer, which NVIDIA's linker lets pass. */
+static bool has_spare_result(const PtxSymbol *declared, const PtxSymbol *other)
+{
+    if (declared->kind != SYMBOL_FUNCTION || other->kind != SYMBOL_FUNCTION || declared->is_defined ||
+        !declared->function->results.count)
+        return false;
+    return same_signature(&(PtxFunction){.params = declared->function->params}, other->function);
+}
+
 static bool are_alike(const PtxSymbol *a, const PtxSymbol *b)
 {
-    return stands_for_kernel(a, b) || stands_for_kernel(b, a) ||
+    return stands_for_kernel(a, b) || stands_for_kernel(b, a) || has_spare_result(a, b) || has_spare_result(b, a) ||
            (a->kind == b->kind && a->space == b->space && (!a->function || same_signature(a->function, b->function)));
 }
 
@@ -239,12 +248,23 @@ static const Mention *first_mention_from(const Mentions *mentions, uint32_t offs
     return low < mentions->count ? &mentions->items[low] : NULL;
 }
 
+/* Where the text to keep before a mention ends. Of "call (result), f", a spare result is left out. */
+static uint32_t end_before(const Unit *unit, uint32_t start, const Mention *m)
+{
+    if (!m->symbol || !has_spare_result(m->symbol, unit->entities[m->symbol->index]->symbol))
+        return m->span.start;
+    const char *text = unit->module->text, *open = memrchr(text + start, '(', m->span.start - start);
+    const char *close = open ? memchr(open, ')', (size_t)(text + m->span.start - open)) : NULL;
+    bool is_call = close && close + 1 + strspn(close + 1, ", \t\r\n") == text + m->span.start;
+    return is_call ? (uint32_t)(open - text) : m->span.start;
+}
+
 /* Copies a unit's text, with the names and the file numbers of the result. */
 static void write_span(Linker *l, Unit *unit, uint32_t start, uint32_t end)
 {
     for (const Mention *m; (m = first_mention_from(&unit->mentions, start)) && m->span.start < end;
          start = m->span.end) {
-        ptx_print_span(l->out, unit->module, start, m->span.start);
+        ptx_print_span(l->out, unit->module, start, end_before(unit, start, m));
         if (m->symbol)
             text_format(l->out, "%s", unit->entities[m->symbol->index]->name);
         else

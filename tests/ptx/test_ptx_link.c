@@ -61,6 +61,18 @@ static void internal_names_stay_apart(void **state)
     ptx_free(module);
 }
 
+static void a_call_loses_a_result_that_its_callee_lacks(void **state)
+{
+    (void)state;
+    PtxModule *module =
+        must_link(INPUTS(INPUT(".extern .func (.param .b64 r) f(); .visible .entry k() { .param .b64 r; "
+                               "call.uni (r),\n f, (); }"),
+                         INPUT(".visible .func f() { ret; }")),
+                  LINK_COMPLETE);
+    assert_int_equal(ptx_find(module, "k")->function->body.items[0].operands[0].count, 0);
+    ptx_free(module);
+}
+
 static void variables_may_point_at_each_other(void **state)
 {
     (void)state;
@@ -152,6 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_strongest_definition_wins),
         cmocka_unit_test(internal_names_stay_apart),
+        cmocka_unit_test(a_call_loses_a_result_that_its_callee_lacks),
         cmocka_unit_test(variables_may_point_at_each_other),
         cmocka_unit_test(a_kernel_may_be_declared_as_a_function),
         cmocka_unit_test(source_files_keep_their_names),

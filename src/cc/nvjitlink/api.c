@@ -103,18 +103,19 @@ static nvJitLinkResult read_options(Link *link, uint32_t count, const char **opt
 
 /* ---- Inputs ---- */
 
+/* A library's member that is too new, or holds no PTX, matters only if something is then missing. */
 static nvJitLinkResult add_text(Link *link, PtxLinkInput input)
 {
     Error error;
     PtxModule *module = ptx_parse(input.text, input.size, &error);
-    if (!module)
-        return fail(link, NVJITLINK_ERROR_PTX_COMPILE, "in the PTX of %s, %s", input.name, error.message);
-    unsigned target = module->target;
+    bool fits =
+        module && (module->target <= link->arch.number ||
+                   error_set(&error, ERROR_VERSION, "the target sm_%u is newer than the link's", module->target));
     ptx_free(module);
-    if (target > link->arch.number)
-        return input.is_library ? NVJITLINK_SUCCESS
-                                : fail(link, NVJITLINK_ERROR_PTX_COMPILE, "%s is for sm_%u, which is newer than sm_%u",
-                                       input.name, target, link->arch.number);
+    if (!fits && input.is_library && error.kind == ERROR_VERSION)
+        return NVJITLINK_SUCCESS;
+    if (!fits)
+        return fail(link, NVJITLINK_ERROR_PTX_COMPILE, "in the PTX of %s, %s", input.name, error.message);
     input.text = arena_copy(&link->arena, input.text, input.size);
     input.name = arena_format(&link->arena, "%s", input.name);
     return input.text && array_push(&link->arena, &link->inputs, input)
@@ -122,15 +123,15 @@ static nvJitLinkResult add_text(Link *link, PtxLinkInput input)
                : fail(link, NVJITLINK_ERROR_INTERNAL, "out of memory");
 }
 
-/* A library's member with no PTX matters only if something is then missing. */
 static nvJitLinkResult add_image(Link *link, PtxLinkInput image)
 {
     Text ptx = {0};
     Error error;
     nvJitLinkResult result = NVJITLINK_SUCCESS;
-    if (image_read_ptx(image.text, image.size, link->arch.number, &ptx, &error))
+    bool is_read = image_read_ptx(image.text, image.size, link->arch.number, &ptx, &error);
+    if (is_read && !ptx_is_device_runtime(&ptx))
         result = add_text(link, (PtxLinkInput){image.name, text_string(&ptx), ptx.size, image.is_library});
-    else if (!image.is_library || error.kind != ERROR_UNSUPPORTED)
+    else if (!is_read && !(image.is_library && error.kind == ERROR_UNSUPPORTED))
         result = fail(link, NVJITLINK_ERROR_INVALID_INPUT, "%s: %s", image.name, error.message);
     text_free(&ptx);
     return result;

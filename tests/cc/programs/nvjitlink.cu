@@ -83,11 +83,13 @@ int main()
     EXPECT(!__nvJitLinkComplete_13_0(whole.handle));
     EXPECT(result_of(whole.get(nvJitLinkGetLinkedPtxSize, nvJitLinkGetLinkedPtx)) == 42);
 
-    // The second member would clash with the first, were it linked.
+    // The first member is too new to read, and the third would clash with the second, were it linked.
+    std::string too_new = set;
+    too_new.replace(too_new.find(".version "), 12, ".version 9.9");
     Link with_library({arch});
     EXPECT(!with_library.add(NVJITLINK_INPUT_ANY, kernel));
     EXPECT(nvJitLinkComplete(with_library.handle) == NVJITLINK_ERROR_INTERNAL && with_library.logs("'set' in part"));
-    EXPECT(!with_library.add(NVJITLINK_INPUT_LIBRARY, "!<arch>\n" + set + set) &&
+    EXPECT(!with_library.add(NVJITLINK_INPUT_LIBRARY, "!<arch>\n" + too_new + set + set) &&
            !nvJitLinkComplete(with_library.handle));
     EXPECT(result_of(with_library.get(nvJitLinkGetLinkedCubinSize, nvJitLinkGetLinkedCubin)) == 42);
 
