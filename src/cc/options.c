@@ -370,12 +370,17 @@ static const Flag flags[] = {
     {"diag-suppress", "diag-suppress", IGNORED_VALUE},
     {"diag-warn", "diag-warn", IGNORED_VALUE},
     {"brief-diagnostics", "brief-diag", IGNORED_VALUE},
+    {"sanitize", "sanitize", IGNORED_VALUE}, /* `heddle check` needs no help from the compiler. */
+    {"fdevice-syntax-only", "fdevice-syntax-only", IGNORED},
 
     {"cuda", "cuda", LACKING},
     {"optix-ir", "optix-ir", LACKING},
     {"ltoir", "ltoir", LACKING},
     {"clean-targets", "clean", LACKING},
     {"host-linker-script", "hls", LACKING},
+    {"augment-host-linker-script", "aug-hls", LACKING},
+    {"time", "time", LACKING},
+    {"fdevice-time-trace", "fdevice-time-trace", LACKING},
 };
 
 static const Flag *find_flag(const char *name, size_t length)

@@ -1,0 +1,2 @@
+/* Programs include this by name. What it declares, every CUDA source has already. */
+#include "../cuda_runtime.h"
