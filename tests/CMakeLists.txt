@@ -13,6 +13,14 @@ function(heddle_unit_test name)
                          ENVIRONMENT HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 
+# heddle_test_with_kernels(NAME): runs a library's unit test again, with the kernels that a GPU would run. They are many
+# and run briefly, so the thread form is the quicker one.
+function(heddle_test_with_kernels name)
+    add_test(NAME ${name}_kernels COMMAND ${name})
+    set_tests_properties(${name}_kernels PROPERTIES ENVIRONMENT
+                         "HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;HEDDLE_LIBRARIES=kernels;HEDDLE_VECTORIZE=0")
+endfunction()
+
 # Each folder tests one part.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

@@ -7,9 +7,10 @@
 
 #define DEVICE __device__ __forceinline__
 
-constexpr unsigned WARP = 32, ALL_LANES = ~0U;
+constexpr unsigned ALL_LANES = ~0U;
 
-// Defines the kernels NAME_S, NAME_D, NAME_C and NAME_Z, whose body follows and may use the type T and `job`.
+// Defines the kernels NAME_S, NAME_D, NAME_C and NAME_Z, whose body is the last argument and may use the type T and
+// `job`.
 #define KERNEL_IN_PRECISIONS(name, Job, threads, ...)               \
     KERNEL_IN_REALS(name, Job, threads, __VA_ARGS__)                \
     KERNEL_FOR(name##_C, Complex<float>, Job, threads, __VA_ARGS__) \
@@ -144,13 +145,20 @@ template <class T> __device__ __noinline__ T load_converted(const void *data, cu
     return number<T>(load_part<Real<T>>(data, part, 2 * i), load_part<Real<T>>(data, part, 2 * i + 1));
 }
 
-template <class T> __device__ __noinline__ void store_converted(void *data, cudaDataType type, int64_t i, T value)
+template <class T>
+__device__ __noinline__ void store_parts(void *data, cudaDataType type, int64_t i, Real<T> re, Real<T> im)
 {
     cudaDataType part = part_type(type);
     bool both = is_complex<T> && part != type;
-    store_part(data, part, i << both, real_part(value));
+    store_part(data, part, i << both, re);
     if (both)
-        store_part(data, part, 2 * i + 1, imaginary_part(value));
+        store_part(data, part, 2 * i + 1, im);
+}
+
+// A structure would be passed through local memory.
+template <class T> DEVICE void store_converted(void *data, cudaDataType type, int64_t i, T value)
+{
+    store_parts<T>(data, type, i, real_part(value), imaginary_part(value));
 }
 
 // Complex data needs a complex T.

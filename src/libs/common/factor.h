@@ -2,6 +2,8 @@
 #pragma once
 #include <library_types.h>
 
+#define WARP 32U
+
 typedef struct {
     const void *pointer; /* In device memory; or NULL, and then the parts hold. */
     cudaDataType type;

@@ -29,6 +29,15 @@ typedef struct {
     unsigned attribute_count;
 } Launch;
 
+/* The least power of two that is not below `count`, up to `most`. */
+static inline unsigned threads_for(int64_t count, unsigned most)
+{
+    unsigned power = 1;
+    while (power < count && power < most)
+        power *= 2;
+    return power;
+}
+
 /* Launches a kernel of one parameter in the thread's context. Its name is made as by printf. */
 CUresult kernel_launch(Kernels *kernels, Launch launch, const void *parameter, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -13,5 +13,5 @@
 
 #define FAMILY(name, check, run, variant, precisions) \
     DECLARE_##precisions(name);                       \
-    const Family family_##name = {check_##check, cpu_##run, variant, precisions(name)};
+    const Family family_##name = {check_##check, cpu_##run, queue_##run, variant, precisions(name)};
 #include "libs/cublas/families.def"

@@ -32,11 +32,29 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle)
     return status;
 }
 
-/* We need none. */
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t size)
 {
-    enum { ALIGNMENT = 256 };
-    return require(handle, !size || (uintptr_t)workspace % ALIGNMENT == 0);
+    cublasStatus_t status = require(handle, !size || (uintptr_t)workspace % WORKSPACE_ALIGNMENT == 0);
+    if (!status) {
+        handle->workspace = workspace;
+        handle->workspace_size = workspace ? size : 0;
+    }
+    return status;
+}
+
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream)
+{
+    if (handle)
+        handle->stream = stream;
+    return cublasSetWorkspace(handle, NULL, 0);
+}
+
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream)
+{
+    cublasStatus_t status = require(handle, stream);
+    if (!status)
+        *stream = handle->stream;
+    return status;
 }
 
 /* ---- Settings ---- */
@@ -65,7 +83,6 @@ static bool is_math_mode(unsigned mode)
     return mode <= CUBLAS_FP32_EMULATED_BF16X9_MATH;
 }
 
-SETTING(Stream, stream, cudaStream_t, true)
 SETTING(PointerMode, pointer_mode, cublasPointerMode_t, UP_TO(CUBLAS_POINTER_MODE_DEVICE))
 SETTING(AtomicsMode, atomics, cublasAtomicsMode_t, UP_TO(CUBLAS_ATOMICS_ALLOWED))
 SETTING(MathMode, math, cublasMath_t, is_math_mode(value))
@@ -157,7 +174,7 @@ COPIES(Get, , int)
 COPIES(Set, _64, int64_t)
 COPIES(Get, _64, int64_t)
 
-/* ---- cublasXt: the CPU device reaches host memory, so its calls are cuBLAS's, and wait ---- */
+/* ---- cublasXt: its calls are cuBLAS's on one device, and wait ---- */
 
 struct cublasXtContext {
     struct cublasContext blas;

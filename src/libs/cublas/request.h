@@ -1,7 +1,8 @@
 /* A call to one of cuBLAS's routines, in the one form that all of them share.
  *
  * An entry point (entry.c) copies its arguments into a Request. The routine's family checks it and gives each operand
- * its shape (check.c). It is then run for each member of its batch (submit.c) by the family's executor (cpu_*.c). */
+ * its shape (check.c). It is then run for each member of its batch (submit.c) by the family's executor (cpu_*.c),
+ * or queued as kernels (gpu/). */
 #pragma once
 #include "libs/common/fortran.h"
 #include "libs/cublas/shared.h"
@@ -9,10 +10,12 @@
 struct cublasContext {
     cudaStream_t stream;
     cublasPointerMode_t pointer_mode;
-    bool waits; /* For every call, as cublasXt does. */
-    /* These are kept for those who ask. Nothing depends on them, as we always compute in full precision. */
+    bool waits;      /* For every call, as cublasXt does. */
+    void *workspace; /* For kernels' temporaries, until the stream changes. */
+    size_t workspace_size;
+    cublasMath_t math; /* Lets kernels use TF32. */
+    /* These are kept for those who ask. Nothing depends on them. */
     cublasAtomicsMode_t atomics;
-    cublasMath_t math;
     cublasEmulationStrategy_t emulation;
     cudaEmulationSpecialValuesSupport special_values;
     cudaEmulationMantissaControl mantissa_control;
@@ -46,9 +49,10 @@ typedef enum {
     HAS_COMPUTE = 1 << 9,
 } Has;
 
-enum { OPERAND_COUNT = 8, ROTM_PARAMETERS = 5 };
+enum { OPERAND_COUNT = 8, ROTM_PARAMETERS = 5, WORKSPACE_ALIGNMENT = 256 };
 
 typedef struct Family Family;
+typedef struct Steps Steps;
 
 typedef struct {
     const char *name;
@@ -80,7 +84,8 @@ typedef struct {
 struct Family {
     void (*check)(Request *request);
     void (*run)(const Request *request); /* One member of the batch, with its scalars read. */
-    bool variant;                        /* Conjugates, or where that has no meaning, is the second of a pair. */
+    void (*queue)(Steps *steps, const Request *request);
+    bool variant; /* Conjugates, or where that has no meaning, is the second of a pair. */
     Fortran blas;
 };
 
@@ -98,6 +103,10 @@ typedef struct {
 /* Checks a request, and issues it if it is sound and has anything to do. Only family_grouped has groups. */
 cublasStatus_t request_submit(cublasHandle_t handle, Request *request, const Groups *groups);
 
+/* Queues the kernels for a sound request, and waits for a result in host memory. */
+CUresult request_launch(cublasHandle_t handle, const Request *request);
+
+static inline bool is_touched(const Operand *operand) { return operand->access && operand->rows && operand->columns; }
 static inline bool has(const Request *request, Has parameter) { return request->has & parameter; }
 static inline Matrix as_matrix(const Operand *operand) { return matrix_of(operand->data, operand->type, operand->ld); }
 
@@ -114,8 +123,9 @@ static inline const char *uplo_letter(const Request *r) { return &"LU"[r->uplo];
 static inline const char *side_letter(const Request *r) { return &"LR"[r->side]; }
 static inline const char *diag_letter(const Request *r) { return &"NU"[r->diag]; }
 
-#define FAMILY(name, check, run, ...)     \
-    void check_##check(Request *request); \
-    void cpu_##run(const Request *request);
+#define FAMILY(name, check, run, ...)       \
+    void check_##check(Request *request);   \
+    void cpu_##run(const Request *request); \
+    void queue_##run(Steps *steps, const Request *request);
 #include "libs/cublas/families.def"
 #undef FAMILY

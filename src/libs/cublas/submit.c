@@ -1,9 +1,8 @@
-/* From a request to a task on the CPU device. */
+/* From a request to a task on the CPU device, or to kernels. */
+#include "libs/common/library.h"
 #include "libs/cublas/request.h"
 
 #include <stdlib.h>
-
-static bool is_touched(const Operand *operand) { return operand->access && operand->rows && operand->columns; }
 
 static cublasStatus_t check(cublasHandle_t handle, Request *r)
 {
@@ -77,6 +76,8 @@ static cublasStatus_t issue(cublasHandle_t handle, const Request *r)
         run_request(r);
         return CUBLAS_STATUS_SUCCESS;
     }
+    if (library_uses_kernels())
+        return status_of(request_launch(handle, r));
     Call call = {.name = r->name, .stream = handle->stream, .waits = handle->waits || r->in_host_memory};
     for (const Operand *o = r->operands; o < r->operands + OPERAND_COUNT; o++)
         if (is_touched(o) && !(o == &r->result && r->in_host_memory))
