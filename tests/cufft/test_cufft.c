@@ -86,16 +86,21 @@ static Side random_side(const Case *c, cudaDataType type, bool halved)
     return side;
 }
 
+/* The kinds are forward, inverse, from real and to real. */
+static Case with_random_sides(Case c, int kind, cudaDataType real, cudaDataType complex_type)
+{
+    c.sign = kind % 2 ? CUFFT_INVERSE : CUFFT_FORWARD;
+    c.in = random_side(&c, kind == 2 ? real : complex_type, kind == 3);
+    c.out = random_side(&c, kind == 3 ? real : complex_type, kind == 2);
+    return c;
+}
+
 static Case random_case(cudaDataType real, cudaDataType complex_type)
 {
     Case c = {.rank = draw(1, 3), .batch = draw(1, 5), .in_place = draw(0, 1)};
     for (int axis = 0; axis < c.rank; axis++)
         c.n[axis] = element_size(real) == 2 ? 1 << draw(0, 5 - c.rank) : draw(1, c.rank == 3 ? 9 : 70 / c.rank + 5);
-    int kind = draw(0, 3);
-    c.sign = kind % 2 ? CUFFT_INVERSE : CUFFT_FORWARD;
-    c.in = random_side(&c, kind == 2 ? real : complex_type, kind == 3);
-    c.out = random_side(&c, kind == 3 ? real : complex_type, kind == 2);
-    return c;
+    return with_random_sides(c, draw(0, 3), real, complex_type);
 }
 
 static size_t size_of(const Case *c, const Side *side)
@@ -152,6 +157,22 @@ static void random_layouts_match_the_definition(void **state)
         check_case(random_case(CUDA_R_64F, CUDA_C_64F), 1e-12);
         check_case(random_case(CUDA_R_16F, CUDA_C_16F), 2e-2);
         check_case(random_case(CUDA_R_16BF, CUDA_C_16BF), 2e-1);
+    }
+}
+
+/* Every first radix of the kernels, their folding of real lines, and the lengths that they split or pad. */
+static void longer_lines_match_the_definition(void **state)
+{
+    (void)state;
+    static const int shapes[][2] = {{1, 32},   {1, 64},   {1, 128}, {1, 256},  {1, 512},
+                                    {1, 2048}, {64, 128}, {1, 134}, {1, 4125}, {67, 6}};
+    for (size_t i = 0; i < 4 * COUNT_OF(shapes); i++) {
+        const int *shape = shapes[i / 4];
+        Case c = {.rank = 2, .n = {shape[0], shape[1]}, .batch = shape[1] > 512 ? 1 : 3, .in_place = draw(0, 1)};
+        if (draw(0, 1))
+            check_case(with_random_sides(c, i % 4, CUDA_R_32F, CUDA_C_32F), 2e-5);
+        else
+            check_case(with_random_sides(c, i % 4, CUDA_R_64F, CUDA_C_64F), 1e-11);
     }
 }
 
@@ -234,12 +255,12 @@ static void bad_arguments_change_nothing(void **state)
     OK(cufftDestroy(plan));
 }
 
-/* On a GPU the calls would go to NVIDIA's library. */
+/* With HEDDLE_DEVICE=gpu these test the kernels there. */
 static int start(void **state)
 {
     (void)state;
     CUcontext context;
-    setenv("HEDDLE_DEVICE", "cpu", 1);
+    setenv("HEDDLE_DEVICE", "cpu", 0);
     setenv("HEDDLE_THREADS", "3", 1);
     return cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context);
 }
@@ -248,6 +269,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_layouts_match_the_definition),
+        cmocka_unit_test(longer_lines_match_the_definition),
         cmocka_unit_test(large_transforms_find_a_tone),
         cmocka_unit_test(many_small_signals_match_the_definition),
         cmocka_unit_test(a_graph_repeats_a_captured_transform),

@@ -4,6 +4,7 @@
  * columns, whose strides would thrash the cache, and those that are misaligned or in half precision. */
 #include "libs/cufft/transform.h"
 
+#include "libs/common/library.h"
 #include "libs/cufft/lines.h"
 
 #include <math.h>
@@ -359,6 +360,8 @@ CUresult transform_launch(Call *call, const Transform *transform, Array in, Arra
                : inverse                                  ? FFT_INVERSE
                                                           : FFT_FORWARD;
     job.inverse = job.kind == FFT_INVERSE || job.kind == FFT_TO_REAL;
+    if (library_uses_kernels())
+        return transform_queue(call->stream, job.last, in, out, job.inverse);
 
     bool overwrites = job.kind == FFT_TO_REAL && transform->rank > 1;
     (overwrites ? call_updates : call_reads)(call, range_of(&job.in, job.last));

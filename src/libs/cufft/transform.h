@@ -1,4 +1,4 @@
-/* A batch of transforms on the CPU device. */
+/* A batch of transforms. */
 #pragma once
 #include "libs/common/call.h"
 
@@ -32,3 +32,6 @@ size_t array_size(const Array *array);
 
 /* `inverse` matters only if both sides are complex. */
 CUresult transform_launch(Call *call, const Transform *transform, Array in, Array out, bool inverse);
+
+/* What that does where kernels are the executor (gpu/). `last` is the rank. */
+CUresult transform_queue(CUstream stream, int last, Array in, Array out, bool inverse);
