@@ -33,9 +33,9 @@ typedef struct {
 } ForwardingLibrary;
 
 static const ForwardingLibrary forwarding_libraries[] = {
-    {"cuBLAS", "libcublas.so.13", false, NULL},       {"cuBLASLt", "libcublasLt.so.13", true, NULL},
-    {"cuDNN", "libcudnn.so.9", false, NULL},          {"cuFFT", "libcufft.so.12", false, NULL},
-    {"cuSOLVER", "libcusolver.so.12", false, NULL},   {"cuSPARSE", "libcusparse.so.12", false, NULL},
+    {"cuBLAS", "libcublas.so.13", true, NULL},        {"cuBLASLt", "libcublasLt.so.13", true, NULL},
+    {"cuDNN", "libcudnn.so.9", false, NULL},          {"cuFFT", "libcufft.so.12", true, NULL},
+    {"cuSOLVER", "libcusolver.so.12", false, NULL},   {"cuSPARSE", "libcusparse.so.12", false, "SpMV and SpMM"},
     {"cuSPARSELt", "libcusparseLt.so.0", true, NULL},
 };
 

@@ -26,7 +26,7 @@ static cusparseHandle_t handle;
 static inline int set_up(void **state)
 {
     (void)state;
-    setenv("HEDDLE_DEVICE", "cpu", 1);
+    setenv("HEDDLE_DEVICE", "cpu", 0);
     setenv("HEDDLE_THREADS", "3", 1);
     return (int)cusparseCreate(&handle);
 }
@@ -41,7 +41,7 @@ static inline int below(int limit)
 static inline void *zeros(size_t count, size_t size)
 {
     void *memory;
-    OK(cudaMallocManaged(&memory, count * size + 1, cudaMemAttachGlobal));
+    OK(cudaMallocHost(&memory, count * size + 1));
     return memset(memory, 0, count * size);
 }
 

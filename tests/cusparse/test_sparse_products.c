@@ -45,6 +45,37 @@ static void shares_large_products_among_workers(void **state)
             check_product(TYPES[0], FORMATS[f], 246, 240, round ? 1 : 3, 1);
 }
 
+/* Rows that are empty, short, or longer than the share of several blocks. */
+static void multiplies_uneven_rows(void **state)
+{
+    enum { ROWS = 6000, COLUMNS = 7000, MOST = 1 << 17 };
+    int *offsets = zeros(ROWS + 1, sizeof(int)), *columns = zeros(MOST, sizeof(int));
+    for (int round = 0; round < 4; round++) {
+        cudaDataType type = round % 2 ? CUDA_C_64F : CUDA_R_32F;
+        int base = round / 2, count = 0;
+        void *values = zeros(MOST, element_size(type));
+        Full x = random_full(COLUMNS, 1, type, 1), y = random_full(ROWS, 1, type, 1),
+             sums = random_full(ROWS, 1, type, 0);
+        offsets[0] = base;
+        for (int row = 0; row < ROWS; offsets[++row] = count + base) {
+            int length = row > ROWS / 2 && row < ROWS - round ? 0 : below(below(300) ? below(40) ? 12 : 400 : COLUMNS);
+            for (int e = 0; e < length && count < MOST; e++, count++) {
+                columns[count] = e + base;
+                put(values, type, count, small_number(type));
+                sums.at[row] += get(values, type, count) * x.at[e];
+            }
+        }
+        cusparseSpMatDescr_t a;
+        Stored in = store(x, false), out = store(y, false);
+        Element alpha = element_of(type, 2), beta = element_of(type, 3);
+        OK(cusparseCreateCsr(&a, ROWS, COLUMNS, count, offsets, columns, values, I32, I32, base, type));
+        RUN(cusparseSpMV(handle, PLAIN, &alpha, a, in.vector, &beta, out.vector, type, 0, NULL));
+        assert_near(take(out), blend(2, sums, 3, y), 0);
+        assert_near(take(in), x, 0);
+        OK(cusparseDestroySpMat(a));
+    }
+}
+
 static void samples_products(void **state)
 {
     for (int round = 0; round < 24; round++) {
@@ -241,6 +272,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(multiplies_by_dense_operands),
         cmocka_unit_test(shares_large_products_among_workers),
+        cmocka_unit_test(multiplies_uneven_rows),
         cmocka_unit_test(samples_products),
         cmocka_unit_test(multiplies_sparse_matrices_in_less_memory),
         cmocka_unit_test(reuses_the_pattern_of_a_product),

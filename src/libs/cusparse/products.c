@@ -1,5 +1,6 @@
 /* The entry points for products of a sparse matrix with dense operands. Every algorithm of a routine is the same here,
  * and none needs its buffer or its preprocessing. */
+#include "libs/common/library.h"
 #include "libs/cusparse/checks.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     cudaDataType compute;
     bool sampled;
     ProductTask task;
+    bool repeatable;
 } Product;
 
 #define FORMAT(suffix) CUSPARSE_FORMAT_##suffix
@@ -72,6 +74,8 @@ static Status submit_product(Product *p)
     task->precision = element_precision(p->compute);
     task->alpha = take_scalar(&call, p->handle, p->alpha, p->compute);
     task->beta = take_scalar(&call, p->handle, p->beta, p->compute);
+    if (!p->sampled && library_uses_kernels())
+        return sparse_status_of(queue_product(task, p->repeatable, call.stream));
     Access *result = !task->beta.pointer && task->beta.value == 0 ? call_writes : call_updates;
     touch_sparse(&call, &task->a, call_reads, p->sampled ? result : call_reads);
     touch_dense(&call, &task->b, call_reads);
@@ -88,6 +92,7 @@ static Status describe_SPMV(const char *name, Product *p, SPMV_PARAMETERS)
 {
     REQUIRE(a && x && y);
     *p = (Product){name, handle, alpha, beta, compute, .task = {*a, op, .b = dense_vector(x), .c = dense_vector(y)}};
+    p->repeatable = algorithm == CUSPARSE_SPMV_CSR_ALG2;
     TRY(check_product(p));
     return check_algorithm(name, spmv_formats, COUNT_OF(spmv_formats), algorithm, a);
 }
@@ -115,7 +120,7 @@ static Status describe_SDDMM(const char *name, Product *p, SDDMM_PARAMETERS)
 {
     REQUIRE(a && b && c && is_operation(op_a) && is_operation(op_b) && algorithm == CUSPARSE_SDDMM_ALG_DEFAULT);
     ProductTask task = {*c, .b = dense_under(op_a, a->dense), .c = dense_under(op_b, b->dense)};
-    *p = (Product){name, handle, alpha, beta, compute, true, task};
+    *p = (Product){name, handle, alpha, beta, compute, true, .task = task};
     return check_product(p);
 }
 

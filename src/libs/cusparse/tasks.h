@@ -35,6 +35,9 @@ typedef struct {
 void run_product(const void *task);         /* c = alpha op(a) b + beta c */
 void run_sampled_product(const void *task); /* a = alpha b c + beta a, where a has entries */
 
+/* What run_product does, as kernels (gpu/). A product by rows that is `repeatable` uses no atomic sums. */
+CUresult queue_product(const ProductTask *task, bool repeatable, CUstream stream);
+
 /* ---- Two sparse matrices ---- */
 
 typedef struct {

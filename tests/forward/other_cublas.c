@@ -1,0 +1,3 @@
+#include <stddef.h>
+
+size_t cublasGetCudartVersion(void) { return 77; }
