@@ -7,5 +7,3 @@ set(accuracy ${CMAKE_COMMAND} -E env HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test
     ${heddle} run ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.cu -O2 -lmpfr --)
 add_test(NAME math_accuracy_against_mpfr COMMAND ${accuracy})
 add_custom_target(test-math-long COMMAND ${accuracy} 1000000 DEPENDS toolkit USES_TERMINAL)
-add_custom_target(bench-math COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-speed ${heddle} ${CMAKE_CURRENT_BINARY_DIR}
-                  DEPENDS toolkit USES_TERMINAL)
