@@ -1,6 +1,7 @@
 /* The instrumented variant of a kernel, which a tool asks the compiler for, and its table of sites: the instructions
  * that it tells the tool about, by their index. The table holds no pointers, so a copy serves in another process. */
 #pragma once
+#include <stddef.h>
 #include <stdint.h>
 
 /* The enumerator, and the value of heddle-kernelc's --instrument. */
@@ -35,10 +36,16 @@ typedef struct {
     uint8_t detail; /* The instrument's own. */
 } Site;
 
-/* The sites follow it, then the places, then the strings, each of which is named by its offset among them. */
+/* A variable in shared memory. Dynamic shared memory has no name. */
+typedef struct {
+    uint32_t name; /* A string. */
+    uint32_t offset, size;
+} SiteVariable;
+
+/* The sites follow it, then the places, the variables and the strings, each of which is named by its offset among them. */
 typedef struct SiteTable {
     uint32_t size; /* Of all that, in bytes. */
-    uint32_t site_count, place_count;
+    uint32_t site_count, place_count, variable_count;
     Site sites[];
 } SiteTable;
 
@@ -47,7 +54,18 @@ static inline const SitePlace *sites_place(const SiteTable *table, uint32_t plac
     return (const SitePlace *)(table->sites + table->site_count) + place;
 }
 
+static inline const SiteVariable *sites_variable(const SiteTable *table, uint32_t variable)
+{
+    return (const SiteVariable *)sites_place(table, table->place_count) + variable;
+}
+
+static inline size_t sites_strings_offset(const SiteTable *table)
+{
+    return sizeof *table + table->site_count * sizeof(Site) + table->place_count * sizeof(SitePlace) +
+           table->variable_count * sizeof(SiteVariable);
+}
+
 static inline const char *sites_string(const SiteTable *table, uint32_t string)
 {
-    return (const char *)sites_place(table, table->place_count) + string;
+    return (const char *)table + sites_strings_offset(table) + string;
 }

@@ -22,3 +22,8 @@ static inline bool is_power_of_two(uint64_t n) { return n && !(n & (n - 1)); }
 
 /* The n lowest bits, for n up to 64. */
 static inline uint64_t low_bits(unsigned n) { return n >= 64 ? UINT64_MAX : (UINT64_C(1) << n) - 1; }
+
+/* `bit` is the number of each bit that is set in 32, from the lowest up. */
+#define for_each_bit(bit, set)                                                                 \
+    for (uint32_t rest_##bit = (set), bit; rest_##bit && (bit = __builtin_ctz(rest_##bit), 1); \
+         rest_##bit &= rest_##bit - 1)

@@ -25,6 +25,15 @@ static const Command commands[] = {
     {"bin2c", "bin2c", command_bin2c, "Print a file as a C array",
      "Usage: bin2c [--name NAME] [--type char|short|int|longlong] [--padd BYTE,...] [--const] [--static] [--length]\n"
      "             [--stdint] FILE"},
+    {"check", NULL, command_check, "Find memory errors and races, without a GPU",
+     "Usage: heddle check [OPTION]... FILE.cu [FLAG | FILE]... [-- ARGUMENT...]\n"
+     "       heddle check [OPTION]... PROGRAM [ARGUMENT]...\n\n"
+     "Runs the program on the CPU device, and reports its faults when it ends. The status is 86 if there are any, and\n"
+     "otherwise the program's. For line numbers, build it with -g -lineinfo.\n\n"
+     "  --json FILE      Also write the findings as JSON\n"
+     "  --sarif FILE     Also write them as SARIF, for code scanning\n"
+     "  --ignore KINDS   Leave out these kinds, separated by commas: out-of-bounds, misaligned, use-after-free,\n"
+     "                   host-pointer, uninitialized, race, barrier, leak"},
     {"info", NULL, command_info, "Show the devices, and what is wrong with the set-up",
      "Usage: heddle info\n\nShows the devices and the set-up. The status is 1 if there is a problem."},
     {"env", NULL, command_env, "Print shell lines that make Heddle the CUDA toolkit",

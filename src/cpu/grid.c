@@ -135,6 +135,8 @@ static void abandon_after_signal(Fiber *fiber) { station_abandon(CONTAINER_OF(fi
 
 static bool catch_fault(const siginfo_t *signal, ucontext_t *interrupted)
 {
+    if (watcher.catch_fault && watcher.catch_fault(signal, interrupted))
+        return true;
     const Runner *runner = workers_runner();
     Strand *strand = runner ? runner->running : NULL;
     Station *station = strand ? strand->scratch : NULL;
@@ -151,6 +153,8 @@ static bool catch_fault(const siginfo_t *signal, ucontext_t *interrupted)
     return true;
 }
 
+void grid_catch_faults(void) { signals_catch(catch_fault); }
+
 void grid_note_polling(Grid *grid)
 {
     uint32_t resident = MAX(MIN_RESIDENT, RESIDENT_PER_WORKER * workers_count());
@@ -161,7 +165,7 @@ void grid_note_polling(Grid *grid)
 void grid_prepare(Grid *grid)
 {
     static _Atomic uint64_t launches;
-    signals_catch(catch_fault);
+    grid_catch_faults();
     grid->id = ++launches;
     grid->task.count = (uint64_t)grid->nctaid[0] * grid->nctaid[1] * grid->nctaid[2];
     grid->task.run = run_blocks;

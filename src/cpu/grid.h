@@ -37,5 +37,8 @@ struct Grid {
  * occupancy allows is resident at once, cooperative or not. */
 void grid_prepare(Grid *grid);
 
+/* Puts the device's handler for faults ahead of the application's, as each launch does. */
+void grid_catch_faults(void);
+
 /* For the services: the grid's blocks wait for something outside themselves. */
 void grid_note_polling(Grid *grid);

@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/queue.h>
 
 enum {
@@ -25,6 +26,7 @@ enum {
      * kernels spend on it. */
     KEPT_SHARE = 16,
     MAX_KEPT = 64,
+    MAX_APART = 8192,
 };
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct Span {
     size_t stride, count, used;
     size_t first_free, fresh; /* The free list ends at `fresh`, the first cell never used. */
     struct SpanList *class;   /* NULL for a large span. */
+    bool is_apart;
     Cell cells[];
 } Span;
 
@@ -53,7 +56,7 @@ static struct {
     size_t segments, cursor;
     Span **owners; /* Of each segment. */
     SpanList classes[CLASSES], kept;
-    size_t total, allocated, kept_segments, kept_count;
+    size_t total, allocated, kept_segments, kept_count, apart_count;
     unsigned colour;
 } memory = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -174,6 +177,19 @@ static Span *large_span(size_t size)
     return span;
 }
 
+static Span *span_apart(size_t size)
+{
+    size_t colour = next_colour();
+    Span *span = new_span(divide_up(colour + size, SEGMENT_SIZE), 1, size > MAX_SMALL);
+    if (span) {
+        span->base = start_of(span) + colour;
+        span->stride = size;
+        span->is_apart = true;
+        memory.apart_count++;
+    }
+    return span;
+}
+
 /* There are four classes to each doubling of size. */
 static Span *small_span(size_t size)
 {
@@ -213,7 +229,10 @@ static void put_cell(Span *span, Cell *cell)
     *cell = (Cell){.next_free = span->first_free};
     span->first_free = (size_t)(cell - span->cells);
     bool was_full = span->used-- == span->count;
-    if (!span->class) {
+    if (span->is_apart) {
+        memory.apart_count--;
+        release(span);
+    } else if (!span->class) {
         TAILQ_INSERT_HEAD(&memory.kept, span, link);
         memory.kept_segments += span->segments;
         memory.kept_count++;
@@ -235,14 +254,16 @@ void memory_note_object(size_t size)
 
 bool memory_has_huge_object(void) { return has_huge_object; }
 
-void *memory_alloc(size_t size, void *owner)
+static void *allocate(size_t size, void *owner, bool apart)
 {
     size = MAX(size, 1);
     size_t total = memory_total();
     void *base = NULL;
     pthread_mutex_lock(&memory.lock);
     if (size <= total - memory.allocated && (memory.base || reserve())) {
-        Span *span = size <= MAX_SMALL ? small_span(size) : large_span(size);
+        Span *span = apart && memory.apart_count < MAX_APART ? span_apart(size)
+                     : size <= MAX_SMALL                     ? small_span(size)
+                                                             : large_span(size);
         base = span ? take_cell(span, size, owner) : NULL;
         trim_kept();
     }
@@ -252,16 +273,33 @@ void *memory_alloc(size_t size, void *owner)
     return base;
 }
 
+void *memory_alloc(size_t size, void *owner) { return allocate(size, owner, false); }
+void *memory_alloc_apart(size_t size, void *owner) { return allocate(size, owner, true); }
+
 bool memory_is_device(const void *address)
 {
     uintptr_t base = (uintptr_t)memory.base;
     return base && (uintptr_t)address - base < memory.segments * SEGMENT_SIZE;
 }
 
+static Span *span_at(const char *address)
+{
+    return memory_is_device(address) ? memory.owners[(address - memory.base) / SEGMENT_SIZE] : NULL;
+}
+
+bool memory_protect(const void *address, int protection)
+{
+    pthread_mutex_lock(&memory.lock);
+    const Span *span = span_at(address);
+    bool done = span && span->is_apart && mprotect(start_of(span), span->segments * SEGMENT_SIZE, protection) == 0;
+    pthread_mutex_unlock(&memory.lock);
+    return done;
+}
+
 /* The span with a live cell at this address, which is then described. */
 static Span *look_up(const char *address, Cell **cell, Allocation *found)
 {
-    Span *span = memory_is_device(address) ? memory.owners[(address - memory.base) / SEGMENT_SIZE] : NULL;
+    Span *span = span_at(address);
     if (!span)
         return NULL;
     size_t offset = (size_t)(address - span->base), index = offset / span->stride;

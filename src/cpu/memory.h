@@ -13,6 +13,14 @@ typedef struct {
 /* NULL if there is no room. The contents are arbitrary. `owner` is the caller's, and comes back from memory_find. */
 void *memory_alloc(size_t size, void *owner);
 
+/* The same, but in pages of its own, far from any other allocation, whose addresses are not soon used again. Once
+ * thousands of those are live, it is memory_alloc: a process may have only so many mappings. */
+void *memory_alloc_apart(size_t size, void *owner);
+
+/* Sets mprotect's flags on the pages of an allocation that lies apart, by any address in them. False if there is none.
+ */
+bool memory_protect(const void *address, int protection);
+
 /* False unless `base` is the start of a live allocation. */
 bool memory_free(void *base);
 

@@ -6,14 +6,11 @@
 #include "cpu/scheduler.h"
 
 #include "abi/services.h"
+#include "cpu/watcher.h"
 
 #include <string.h>
 
 enum { MAX_WARPS = MAX_BLOCK_POSITIONS / WARP_SIZE };
-
-#define for_each_bit(bit, set)                                                                 \
-    for (uint32_t rest_##bit = (set), bit; rest_##bit && (bit = __builtin_ctz(rest_##bit), 1); \
-         rest_##bit &= rest_##bit - 1)
 
 typedef struct {
     WarpFrames *frames;
@@ -91,6 +88,8 @@ static void complete(Warp *warp, WaitKind kind, uint32_t lanes)
 {
     WarpFrames *frames = warp->frames;
     uint32_t first = (uint32_t)__builtin_ctz(lanes);
+    WATCH(lanes_meet, warp->threads[first].block, warp->threads->position / WARP_SIZE, kind, lanes,
+          warp->lanes[WAIT_EXITED]);
     switch (kind) {
     case WAIT_ACTIVE_MASK: set_results(frames, lanes, lanes); break;
     case WAIT_BALLOT: set_results(frames, lanes, lanes & ~lanes_with(frames->a, 0)); break;
@@ -150,12 +149,15 @@ static void release_if_full(Schedule *s, int number)
     uint32_t everyone = s->live_warps * WARP_SIZE;
     if (!barrier->arrived || barrier->arrived < (barrier->expected ? barrier->expected : everyone))
         return;
+    uint64_t passing = 0;
     for (Warp *warp = s->warps; warp < s->warps + s->warp_count; warp++)
         if (warp->held_at == number) {
+            passing |= UINT64_C(1) << (warp - s->warps);
             warp->held_at = -1;
             set_results(warp->frames, warp->lanes[WAIT_BARRIER], barrier->votes);
             wake(warp, WAIT_BARRIER, warp->lanes[WAIT_BARRIER]);
         }
+    WATCH(warps_pass, s->block, passing, (uint32_t)number);
     *barrier = (Barrier){0};
 }
 
@@ -168,6 +170,7 @@ static bool arrive(Schedule *s, Warp *warp)
     const WarpFrames *frames = warp->frames;
     int first = __builtin_ctz(live), number = (int)(frames->a[first] % BLOCK_BARRIERS);
     Barrier *barrier = &s->barriers[number];
+    WATCH(warp_arrives, s->block, (uint32_t)(warp - s->warps), live, (uint32_t)number);
     barrier->arrived += WARP_SIZE;
     barrier->expected = frames->members[first];
     barrier->votes += (uint32_t)__builtin_popcount(warp->lanes[WAIT_BARRIER] & ~lanes_with(frames->b, 0));

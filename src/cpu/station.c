@@ -2,6 +2,7 @@
 
 #include "cpu/host.h"
 #include "cpu/scheduler.h"
+#include "cpu/watcher.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,14 +19,14 @@ enum {
 /* Every 32-bit offset from the result is shared memory or faults, unless addresses are scarce. */
 static char *map_shared(void)
 {
-    size_t reach = (size_t)INT32_MAX + 1;
+    size_t reach = (size_t)INT32_MAX + 1, used = MAX(GRID_MAX_SHARED, watcher.shared_size);
     size_t size = 2 * reach + GUARD_SIZE;
     char *range = host_reserve(2 * size); /* The last addresses must be left for stacks, which cannot do with less. */
     if (range)
         munmap(range + size, size);
     else
-        range = host_reserve(2 * (reach = GUARD_SIZE));
-    return range && host_commit(range + reach, GRID_MAX_SHARED, false) ? range + reach : NULL;
+        range = host_reserve(2 * (reach = MAX(GUARD_SIZE, used)));
+    return range && host_commit(range + reach, used, false) ? range + reach : NULL;
 }
 
 static bool grow_arrays(Station *station, size_t size)

@@ -1,6 +1,7 @@
 #include "dispatch/tools.h"
 
 #include "base/diag.h"
+#include "check/check.h"
 #include "tool/journal.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@ static const struct Tool {
     const char *name;
     void (*start)(void);
 } tools[] = {
+    {"check", check_start},
     {NULL, NULL},
 };
 

@@ -47,6 +47,7 @@ typedef struct {
         struct {
             Transfer transfer;
             Residence source, target;
+            bool is_asynchronous;
         };
         struct {
             CUhostFn function;
@@ -66,6 +67,12 @@ typedef struct {
 } Action;
 
 static inline char *action_bytes(const Action *action) { return action->large ? action->large : (char *)action->small; }
+
+/* A task's ranges follow its arguments. */
+static inline size_t task_ranges_offset(const HeddleTask *task)
+{
+    return round_up(task->arguments_size, _Alignof(HeddleRange));
+}
 
 /* Makes room for the bytes, which start out arbitrary. */
 CUresult action_reserve(Action *action, size_t size);

@@ -1,6 +1,7 @@
 #include "driver/array.h"
 
 #include "driver/capture.h"
+#include "driver/observer.h"
 
 CUresult texel_format(CUarray_format format, unsigned channels, TexelFormat *texel)
 {
@@ -90,6 +91,7 @@ static CUresult new_array(const CUDA_ARRAY3D_DESCRIPTOR *shape, Context *context
     TRY(region_new(REGION_ARRAY, level.slice_pitch * level.slices, NULL, &region));
     region->device = context->device;
     level.texels = region->base;
+    OBSERVE(handed_out, region);
 
     Array *array = *made = object_new(OBJECT_ARRAY, sizeof *array, context);
     if (array)

@@ -188,6 +188,7 @@ static CUresult submit(const CUgraphNodeParams *description, Manner manner, CUst
     TRY(stream_prepare(handle, description, &stream, &action));
     if (!action.transfer.width)
         return CUDA_SUCCESS;
+    action.is_asynchronous = manner == ASYNCHRONOUS;
     if (manner == BLOCKING)
         TRY(capture_refuse(&stream->frontier, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
     return stream_issue(stream, &action, description, !stream_captures(stream) && must_wait(&action, stream, manner));

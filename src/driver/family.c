@@ -16,6 +16,7 @@ struct Child {
     Follower *followers;
     Follower edges[2]; /* Its places in the lists of those that it follows. */
     Child *next_root;
+    void *tool;
     union {
         Task task;
         Grid grid;
@@ -39,6 +40,7 @@ static void follow(Child *child, Child *before)
 {
     if (!before)
         return;
+    OBSERVE(children_ordered, before->tool, child->tool);
     Follower *edge = &child->edges[child->waits++];
     *edge = (Follower){child, before->followers};
     before->followers = edge;
@@ -54,6 +56,7 @@ bool family_add(Family *family, Mark *stream, Child *also, Action *action)
     child->action = *action;
     child->family = family;
     child->in_tail = stream == &family->tail;
+    child->tool = observer.spawned ? observer.spawned(family->parent, action, child->in_tail) : NULL;
     family->unfinished++;
     family->before_tail += !child->in_tail;
     follow(child, stream ? stream->last : NULL);
@@ -77,8 +80,9 @@ static void after_transfer(Task *task) { finish_child(CONTAINER_OF(task, Child, 
 static void start(Child *child)
 {
     const Grid *parent = child->family->parent;
+    OBSERVE(child_started, child->tool, &child->action);
     if (child->action.kind == ACTION_KERNEL) {
-        family_launch(&child->grid, &child->action, parent->owner);
+        family_launch(&child->grid, &child->action, parent->owner, child->tool);
         return;
     }
     if (child->action.kind != ACTION_EMPTY && !*cpu_device_stopped(parent->device))
@@ -104,6 +108,7 @@ static void finish_child(Child *child)
 {
     while (child) {
         Family *family = child->family;
+        OBSERVE(child_finished, child->tool, &child->action);
         for (Follower *edge = child->followers, *next; edge; edge = next) {
             next = edge->next;
             if (--edge->child->waits == 0)
@@ -141,7 +146,7 @@ static void after_blocks(Task *task)
     }
 }
 
-void family_launch(Grid *grid, const Action *action, void *owner)
+void family_launch(Grid *grid, const Action *action, void *owner, void *tool)
 {
     const Launch *launch = &action->launch;
     *grid = (Grid){
@@ -154,6 +159,7 @@ void family_launch(Grid *grid, const Action *action, void *owner)
         .symbols = launch->function->module->addresses,
         .runtime = device_runtime,
         .owner = owner,
+        .tool = tool,
         .cooperative = launch->cooperative,
     };
     grid_prepare(grid);

@@ -36,7 +36,7 @@ Family *family_of(Grid *grid);
 bool family_add(Family *family, Mark *stream, Child *also, Action *action);
 
 /* Starts a grid for a kernel's action. `owner` is the Work that the host issued. */
-void family_launch(Grid *grid, const Action *action, void *owner);
+void family_launch(Grid *grid, const Action *action, void *owner, void *tool);
 
 /* device_runtime.c */
 DeviceRuntime device_runtime;

@@ -4,6 +4,7 @@
  * at its own address, so allocations that share a page can be exported in any order. Another process opens that file
  * through /proc. A shared event is two counters in such memory. */
 #include "driver/ipc.h"
+#include "driver/observer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,6 +65,7 @@ CUresult ipc_export(Region *region, void *handle)
     Context *context;
     if (!region->is_exported && context_peek(&context) == CUDA_SUCCESS)
         TRY(context_wait(context));
+    OBSERVE(exposed, region);
     struct stat status;
     pthread_mutex_lock(&lock);
     region->is_exported = region->is_exported || move_to_file(pages_around(to_address(region->base), region->size));

@@ -1,6 +1,7 @@
 /* Device, managed and host allocations, and questions about pointers. */
 #include "cpu/memory.h"
 #include "driver/capture.h"
+#include "driver/observer.h"
 #include "driver/region.h"
 
 static CUresult allocate(RegionKind kind, size_t size, unsigned flags, CUdeviceptr *address)
@@ -15,6 +16,7 @@ static CUresult allocate(RegionKind kind, size_t size, unsigned flags, CUdevicep
         return CUDA_SUCCESS;
     TRY(region_new(kind, size, context, &region));
     region->flags = flags;
+    OBSERVE(handed_out, region);
     *address = to_address(region->base);
     return CUDA_SUCCESS;
 }

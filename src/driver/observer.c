@@ -16,17 +16,17 @@ static void log_ordered(const Work *before, const Work *after)
     diag_log("work", "%p follows %p", (const void *)after, (const void *)before);
 }
 
-static void log_started(const Work *work) { diag_log("work", "%p starts", (const void *)work); }
+static void log_started(Work *work) { diag_log("work", "%p starts", (const void *)work); }
 static void log_finished(const Work *work) { diag_log("work", "%p is done", (const void *)work); }
 
-static void log_awaited(const Work *work, uint64_t stream_id, const QueueSet *set)
+static void log_awaited(const Work *work, const Queue *queue, const QueueSet *set)
 {
     if (work)
         diag_log("work", "the host waited for %p", (const void *)work);
     else if (set)
         diag_log("work", "the host waited for a context");
     else
-        diag_log("work", "the host waited for stream %" PRIu64, stream_id);
+        diag_log("work", "the host waited for stream %" PRIu64, queue->stream_id);
 }
 
 void observer_choose(void)

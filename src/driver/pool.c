@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "driver/capture.h"
 #include "driver/ipc.h"
+#include "driver/observer.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -222,6 +223,7 @@ CUresult cpu_cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUmemory
     Region *region = reuse_block(pool, size, stream);
     if (!region)
         TRY(allocate(pool, size, &region));
+    OBSERVE(handed_out, region);
     *address = to_address(region->base);
     return CUDA_SUCCESS;
 }

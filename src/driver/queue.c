@@ -6,17 +6,6 @@
 /* An issuer waits for the work that it issued between one and two of these ago. A GPU's queue holds about as many. */
 enum { BACKLOG = 1024 };
 
-struct Queue {
-    QueueSet *set;
-    QueueKind kind;
-    uint64_t stream_id;
-    Work *last; /* NULL once it is done. */
-    Link busy;  /* In the set's list while there is a last work. */
-    Work *milestone;
-    size_t since_milestone;
-    bool is_closed;
-};
-
 struct Edge {
     Work *follower;
     Edge *next;
@@ -64,8 +53,10 @@ static Work *hold(Work *work)
 
 static void let_go(Work *work)
 {
-    if (work && --work->uses == 0)
-        recycle_work(work);
+    if (!work || --work->uses)
+        return;
+    OBSERVE(forgotten, work);
+    recycle_work(work);
 }
 
 static Queue *queue_of(Link *link) { return CONTAINER_OF(link, Queue, busy); }
@@ -82,6 +73,12 @@ Queue *queue_new(QueueSet *set, QueueKind kind, uint64_t stream_id)
     return queue;
 }
 
+static void free_queue(Queue *queue)
+{
+    free(queue->tool);
+    free(queue);
+}
+
 static void become_idle(Queue *queue)
 {
     queue->last = NULL;
@@ -90,7 +87,7 @@ static void become_idle(Queue *queue)
     issue_keep(&queue->milestone, NULL);
     queue->since_milestone = 0;
     if (queue->is_closed)
-        free(queue);
+        free_queue(queue);
 }
 
 void queue_close(Queue *queue)
@@ -98,7 +95,7 @@ void queue_close(Queue *queue)
     pthread_mutex_lock(&lock);
     queue->is_closed = true;
     if (!queue->last)
-        free(queue);
+        free_queue(queue);
     pthread_mutex_unlock(&lock);
 }
 
@@ -206,6 +203,7 @@ void issue_order(Work *before, Work *after)
 void issue_follow_queue(Issue *issue, Work *work)
 {
     const Queue *queue = issue->queue;
+    OBSERVE(queued, work, queue, false);
     issue_order(queue->set->gate, work);
     if (queue->kind == QUEUE_LEGACY) {
         for (Link *link = queue->set->busy; link; link = link->next)
@@ -220,6 +218,7 @@ void issue_follow_queue(Issue *issue, Work *work)
 
 void issue_follow_set(Issue *issue, Work *work)
 {
+    OBSERVE(queued, work, issue->queue, true);
     for (Link *link = issue->queue->set->busy; link; link = link->next)
         issue_order(queue_of(link)->last, work);
 }
@@ -259,6 +258,7 @@ void issue_end(Issue *issue)
         workers_wait(is_done, overdue);
         work_release(overdue);
     }
+    OBSERVE(submitted);
 }
 
 /* ---- Waiting ---- */
@@ -310,6 +310,7 @@ static void wait_for_queues(const QueueSet *set, const Queue *queue)
 
 void queue_wait(Queue *queue)
 {
+    OBSERVE(awaits);
     if (queue->kind == QUEUE_LEGACY) {
         wait_for_queues(queue->set, queue);
     } else {
@@ -318,20 +319,22 @@ void queue_wait(Queue *queue)
             workers_wait(is_done, last);
         work_release(last);
     }
-    OBSERVE(awaited, NULL, queue->stream_id, NULL);
+    OBSERVE(awaited, NULL, queue, NULL);
 }
 
 void queue_wait_all(QueueSet *set)
 {
+    OBSERVE(awaits);
     wait_for_queues(set, NULL);
-    OBSERVE(awaited, NULL, 0, set);
+    OBSERVE(awaited, NULL, NULL, set);
 }
 
 void work_wait(Work *work)
 {
+    OBSERVE(awaits);
     if (!is_done(work))
         workers_wait(is_done, work);
-    OBSERVE(awaited, work, 0, NULL);
+    OBSERVE(awaited, work, NULL, NULL);
 }
 
 Work *work_retain(Work *const *slot)

@@ -19,6 +19,18 @@ typedef struct {
     size_t busy_count;
 } QueueSet;
 
+struct Queue {
+    QueueSet *set;
+    QueueKind kind;
+    uint64_t stream_id;
+    Work *last; /* NULL once it is done. */
+    Link busy;  /* In the set's list while there is a last work. */
+    Work *milestone;
+    size_t since_milestone;
+    bool is_closed;
+    void *tool; /* A tool's own record, which goes to `free` with the queue. */
+};
+
 struct Work {
     Action action;
     uint64_t stream_id;

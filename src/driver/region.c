@@ -1,6 +1,7 @@
 #include "driver/region.h"
 
 #include "cpu/memory.h"
+#include "driver/observer.h"
 
 /* Guards the table of foreign regions, and every region's uses. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,9 +40,12 @@ static Region *new_region(RegionKind kind, size_t size, Context *context)
 
 static CUresult conclude(CUresult result, Region *region)
 {
-    if (result != CUDA_SUCCESS)
+    if (result != CUDA_SUCCESS) {
         object_free(region);
-    else if (region->object.context)
+        return result;
+    }
+    OBSERVE(allocated, region);
+    if (region->object.context)
         object_adopt(region, free_with_context);
     return result;
 }
@@ -50,7 +54,7 @@ CUresult region_new(RegionKind kind, size_t size, Context *context, Region **mad
 {
     Region *region = *made = new_region(kind, size, context);
     TRY(require_memory(region != NULL));
-    region->base = memory_alloc(size, region);
+    region->base = (observer.isolates_regions ? memory_alloc_apart : memory_alloc)(size, region);
     return conclude(require_memory(region->base != NULL), region);
 }
 
@@ -96,6 +100,7 @@ void region_release(Region *region)
     pthread_mutex_unlock(&lock);
     if (!is_last)
         return;
+    OBSERVE(released, region);
     if (region->pool)
         pool_forget(region);
     ipc_withdraw(region);

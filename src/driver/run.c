@@ -126,7 +126,7 @@ bool run_work(Work *work)
     if (action->kind != ACTION_CALLBACK && status_of(action) != CUDA_SUCCESS)
         return true;
     switch (action->kind) {
-    case ACTION_KERNEL: family_launch(&work->grid, action, work); return false;
+    case ACTION_KERNEL: family_launch(&work->grid, action, work, work->tool); return false;
     case ACTION_COPY:
     case ACTION_FILL: return run_transfer(work);
     case ACTION_TASK: return action->task.blocks ? run_on_host(work) : run_task(work);

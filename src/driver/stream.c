@@ -176,7 +176,7 @@ CUresult cpu_heddleLaunchTask(const HeddleTask *task, CUstream handle)
     Stream *stream;
     TRY(stream_use(handle, &stream));
     Action action = {ACTION_TASK, stream->object.context, .task = *task};
-    size_t ranges_at = round_up(task->arguments_size, _Alignof(HeddleRange));
+    size_t ranges_at = task_ranges_offset(task);
     TRY(action_reserve(&action, ranges_at + task->range_count * sizeof(HeddleRange)));
     if (task->arguments_size)
         memcpy(action_bytes(&action), task->arguments, task->arguments_size);

@@ -3,6 +3,7 @@
 
 #include "abi/compile.h"
 #include "base/file.h"
+#include "check/instrument/instrument.h"
 #include "lower/lower.h"
 
 #include <errno.h>
@@ -129,6 +130,9 @@ static bool compile(const Request *request, Error *error)
     if (!lower_kernel(ptx, request->kernel, module, (LowerOptions){target.avx512, request->instrument}, &needs,
                       error) ||
         !verify(module, "lowering", error))
+        return false;
+    if (request->instrument == INSTRUMENT_CHECK &&
+        (!instrument_for_check(module, &target, error) || !verify(module, "instrumenting", error)))
         return false;
 
     char note[WIDEN_NOTE_SIZE];

@@ -29,6 +29,7 @@ typedef struct {
     KernelPlan *plan;
     bool host_rounds;
     const struct Instrumenter *instrumenter; /* Or NULL. */
+    void *instrument;                        /* Its own state. */
     Sites *sites;
 
     LLVMContextRef context;

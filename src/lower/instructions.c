@@ -51,6 +51,8 @@ void lower_instruction(Lowering *l, const PtxInst *inst)
         refuse(l);
     debug_locate(l, inst->location);
 
+    if (l->instrumenter && l->instrumenter->ahead)
+        l->instrumenter->ahead(l, inst);
     BasicBlock skip = NULL;
     if (inst->guard && instructions[inst->op].effect == PURE)
         l->guard = read_as(l, inst->guard, l->i1);

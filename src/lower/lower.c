@@ -37,6 +37,8 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel, KernelNeeds *ne
         return false;
 
     plan_kernel(l, kernel);
+    if (l->instrumenter && l->instrumenter->begin)
+        l->instrumenter->begin(l);
     begin_output(l, l->plan->kernel, THREAD_ENTRY, "vp");
     Activation *activation = activation_new(l, l->plan->kernel);
     activation->frame = const32(l, 0);

@@ -17,7 +17,7 @@ typedef struct {
     Lowering *l;
     FunctionPlans all, stack;
     ARRAY(Component *) components; /* Callees first. */
-    bool uses_reserved_shared, flushes, needs_subnormals;
+    bool flushes, needs_subnormals;
 } Planner;
 
 /* ---- The call graph ---- */
@@ -114,7 +114,7 @@ static FunctionPlan *visit(Planner *p, const PtxFunction *function)
     for_each (inst, &function->body) {
         plan->must_inline |= inst->op == OP_exit || may_wait(inst);
         plan->allocates |= inst->op == OP_alloca || inst->op == OP_stackrestore;
-        p->uses_reserved_shared |= inst->operand_count > 1 && is_reserved_shared(&inst->operands[1]);
+        l->plan->uses_reserved_shared |= inst->operand_count > 1 && is_reserved_shared(&inst->operands[1]);
         p->flushes |= ptx_has(inst, MOD_ftz);
         p->needs_subnormals |= needs_subnormals(inst);
         if (inst->op == OP_call)
@@ -232,6 +232,7 @@ static void place_shared(Lowering *l, const PtxSymbols *symbols, uint32_t *dynam
         uint32_t *offset = NEW(&l->arena, uint32_t);
         *offset = allocate(l, &l->plan->needs.shared_size, variable->size, variable->align);
         map_put(&l->arena, &l->plan->shared_offsets, variable, offset);
+        array_push(&l->arena, &l->plan->shared, *symbol);
     }
 }
 
@@ -239,19 +240,19 @@ static void lay_out_shared(Planner *p)
 {
     Lowering *l = p->l;
     uint32_t *size = &l->plan->needs.shared_size, dynamic_align = 16;
-    if (p->uses_reserved_shared)
+    if (l->plan->uses_reserved_shared)
         l->plan->reserved_shared = allocate(l, size, RESERVED_SHARED_SIZE, 1);
     for_each (function, &p->all) {
         place_shared(l, &(*function)->function->uses, &dynamic_align);
         place_shared(l, &(*function)->function->variables, &dynamic_align);
     }
-    allocate(l, size, 0, dynamic_align);
+    l->plan->dynamic_shared = allocate(l, size, 0, dynamic_align);
 }
 
 uint32_t shared_offset(Lowering *l, const PtxSymbol *variable)
 {
     const uint32_t *offset = map_get(&l->plan->shared_offsets, variable);
-    return offset ? *offset : l->plan->needs.shared_size;
+    return offset ? *offset : l->plan->dynamic_shared;
 }
 
 void plan_kernel(Lowering *l, const PtxFunction *kernel)

@@ -46,7 +46,9 @@ struct KernelPlan {
     FunctionPlan *kernel;
     Map functions, shared_offsets;
     uint32_t frame_align;
-    uint32_t reserved_shared; /* The offset of the reserved shared memory, if it is used. */
+    PtxSymbols shared; /* The static variables, by offset. */
+    bool uses_reserved_shared;
+    uint32_t reserved_shared, dynamic_shared; /* Offsets. */
     KernelNeeds needs;
 };
 

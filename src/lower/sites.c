@@ -5,15 +5,14 @@
 struct Sites {
     ARRAY(Site) sites;
     ARRAY(SitePlace) places;
+    ARRAY(SiteVariable) variables;
     ARRAY(char) strings;
     Map by_instruction, by_location, by_string; /* Each holds an index plus one. */
 };
 
 const Instrumenter *instrumenter_for(Instrument instrument)
 {
-    static const Instrumenter plain;
-    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &plain,
-                                                                        [INSTRUMENT_STEPPING] = &stepping_instrumenter};
+    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &checking_instrumenter, [INSTRUMENT_STEPPING] = &stepping_instrumenter};
     return instrumenters[instrument];
 }
 
@@ -106,16 +105,26 @@ uint32_t site_of(Lowering *l, const PtxInst *inst)
 
 Site *site_at(Lowering *l, uint32_t index) { return &l->sites->sites.items[index]; }
 
+void sites_add_variable(Lowering *l, const char *name, uint32_t offset, uint32_t size)
+{
+    SiteVariable variable = {string_of(l, name), offset, size};
+    array_push(&l->arena, &l->sites->variables, variable);
+}
+
+/* Takes an array, which may be empty. */
+#define APPEND(at, array) ((array).count ? mempcpy(at, (array).items, (array).count * sizeof *(array).items) : (at))
+
 void sites_finish(Lowering *l)
 {
     const Sites *s = sites_of(l);
-    size_t sites = s->sites.count * sizeof(Site), places = s->places.count * sizeof(SitePlace);
-    size_t size = sizeof(SiteTable) + sites + places + s->strings.count;
+    SiteTable counts = {0, s->sites.count, s->places.count, s->variables.count};
+    size_t size = sites_strings_offset(&counts) + s->strings.count;
     SiteTable *table = arena_alloc(&l->arena, 1, size);
-    *table = (SiteTable){(uint32_t)size, s->sites.count, s->places.count};
-    if (sites)
-        memcpy(table->sites, s->sites.items, sites);
-    memcpy(mempcpy(table->sites + s->sites.count, s->places.items, places), s->strings.items, s->strings.count);
+    *table = counts;
+    table->size = (uint32_t)size;
+    void *at = APPEND((void *)table->sites, s->sites);
+    at = APPEND(at, s->places);
+    memcpy(APPEND(at, s->variables), s->strings.items, s->strings.count);
 
     Value bytes = LLVMConstStringInContext2(l->context, (const char *)table, size, true);
     Value global = LLVMAddGlobal(l->module, LLVMTypeOf(bytes), SITES_SYMBOL);

@@ -4,6 +4,8 @@
 
 /* Any may be NULL. */
 typedef struct Instrumenter {
+    void (*begin)(Lowering *l);                      /* Once the kernel has been planned. */
+    void (*ahead)(Lowering *l, const PtxInst *inst); /* Of each instruction and its guard. */
     /* Around each instruction, and inside the branch that its guard makes, if it makes one. */
     void (*before)(Lowering *l, const PtxInst *inst);
     void (*after)(Lowering *l, const PtxInst *inst);
@@ -11,7 +13,7 @@ typedef struct Instrumenter {
     void (*finish)(Lowering *l);
 } Instrumenter;
 
-extern const Instrumenter stepping_instrumenter;
+extern const Instrumenter checking_instrumenter, stepping_instrumenter;
 
 const Instrumenter *instrumenter_for(Instrument instrument);
 
@@ -21,6 +23,8 @@ uint32_t site_of(Lowering *l, const PtxInst *inst);
 
 /* For amending a site. Good until the next is added. */
 Site *site_at(Lowering *l, uint32_t index);
+
+void sites_add_variable(Lowering *l, const char *name, uint32_t offset, uint32_t size);
 
 /* Adds the table to the module as SITES_SYMBOL. */
 void sites_finish(Lowering *l);

@@ -65,7 +65,7 @@ const SiteTable *reader_sites(const Journal *journal, Ref ref)
     const SiteTable *table = READ_RECORD(journal, SiteTable, ref);
     if (!table)
         return NULL;
-    size_t fixed = sizeof *table + table->site_count * sizeof(Site) + table->place_count * sizeof(SitePlace);
+    size_t fixed = sites_strings_offset(table);
     if (fixed >= table->size || table->size > header_of(table)->size)
         return NULL;
     size_t strings = table->size - fixed;
@@ -74,6 +74,9 @@ const SiteTable *reader_sites(const Journal *journal, Ref ref)
             return NULL;
     for (uint32_t i = 0; i < table->place_count; i++)
         if (sites_place(table, i)->file >= strings || sites_place(table, i)->caller >= MAX(i, 1))
+            return NULL;
+    for (uint32_t i = 0; i < table->variable_count; i++)
+        if (sites_variable(table, i)->name >= strings)
             return NULL;
     return table;
 }

@@ -1,0 +1,6 @@
+/* Turns the IR of one thread, as lower/ leaves it for INSTRUMENT_CHECK, into one that calls the checker (abi/check.h).
+ * The result keeps the contract of abi/markers.h, and is meant for the thread form. */
+#pragma once
+#include "widen/widen.h"
+
+bool instrument_for_check(LLVMModuleRef module, const Target *target, Error *error);
