@@ -7,6 +7,7 @@ add_custom_target(bench USES_TERMINAL VERBATIM
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/overheads/measure --heddle ${heddle})
 add_dependencies(bench toolkit)
 
+add_subdirectory(cluster)
 add_subdirectory(libraries)
 
 add_custom_target(bench-gpu USES_TERMINAL VERBATIM

@@ -13,6 +13,8 @@ typedef enum {
     FAULT_DEADLOCK,
 } FaultKind;
 
+typedef uint64_t HostFunction(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+
 struct Services {
     /* Abandons the block and does not return. `thread` is NULL in the vector form. */
     void (*fault)(const Block *block, const Thread *thread, uint32_t kind, uint64_t address);
@@ -31,6 +33,10 @@ struct Services {
     void *(*malloc)(const Thread *thread, uint64_t size);
     void *(*aligned_malloc)(const Thread *thread, uint64_t size, uint64_t align);
     void (*free)(const Thread *thread, void *memory);
+    /* For a library's device code: calls a function of the library with six words, and gives the word that it returns.
+     */
+    uint64_t (*call_host)(const Thread *thread, HostFunction *function, uint64_t, uint64_t, uint64_t, uint64_t,
+                          uint64_t, uint64_t);
     /* A DeviceCall of abi/device_runtime.h, with DEVICE_CALL_WORDS words. */
     uint64_t (*device_runtime)(const Thread *thread, uint32_t call, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
                                uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);

@@ -106,6 +106,13 @@ static void release(const Thread *thread, void *memory)
              (Fault){FAULT_ADDRESS, (uintptr_t)memory, CALLER, .cause = "free of what malloc did not give"});
 }
 
+static uint64_t call_host(const Thread *thread, HostFunction *function, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+                          uint64_t e, uint64_t f)
+{
+    const Station *station = thread->block->owner;
+    return station->retracing ? 0 : function(a, b, c, d, e, f);
+}
+
 static uint64_t call_runtime(const Thread *thread, uint32_t call, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
                              uint64_t e, uint64_t f, uint64_t g, uint64_t h, uint64_t i, uint64_t j)
 {
@@ -124,5 +131,6 @@ const Services station_services = {
     .malloc = allocate,
     .aligned_malloc = allocate_aligned,
     .free = release,
+    .call_host = call_host,
     .device_runtime = call_runtime,
 };

@@ -121,11 +121,18 @@ static int count;
 
 static void stop_in_child(void) { started = false; }
 
+/* An MPI program usually takes the device that has the number of its rank on the host. */
+static long default_count(void)
+{
+    const char *ranks = getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?: getenv("MPI_LOCALNRANKS");
+    return ranks ? MIN(MAX(atol(ranks), 1), MAX_DEVICES) : 1;
+}
+
 static void start(void)
 {
     const char *setting = getenv("HEDDLE_CPU_DEVICES");
     char *end = NULL;
-    long wanted = setting && *setting ? strtol(setting, &end, 10) : 1;
+    long wanted = setting && *setting ? strtol(setting, &end, 10) : default_count();
     if ((end && *end) || wanted < 1 || wanted > MAX_DEVICES) {
         diag_say("HEDDLE_CPU_DEVICES is \"%s\", but must be a number from 1 to %d", setting, MAX_DEVICES);
         return;

@@ -61,6 +61,7 @@ static const Import imports[] = {{"vprintf", forward, offsetof(Services, vprintf
                                  {"__cuda_syscall_aligned_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
                                  {"__nv_aligned_device_malloc", forward, offsetof(Services, aligned_malloc), "lll"},
                                  {"cudaGraphSetConditional", set_condition, 0, "vli"},
+                                 {"__heddle_call_host", forward, offsetof(Services, call_host), "llllllll"},
                                  {"free", forward, offsetof(Services, free), "vl"},
 /* With per-thread streams a block's threads share one all the same, which only adds order. */
 #define X(name, type)                                                                                       \

@@ -7,8 +7,8 @@
 
 bool ptx_device_supplies(const PtxSymbol *symbol)
 {
-    static const char *const names[] = {"vprintf",  "malloc", "free", "__assertfail", "__nv_aligned_device_malloc",
-                                        "__profile"};
+    static const char *const names[] = {"__heddle_call_host",         "vprintf",  "malloc", "free", "__assertfail",
+                                        "__nv_aligned_device_malloc", "__profile"};
     static const char *const runtime_prefixes[] = {"cuda", "__cuda", "cnp"};
     if (symbol->kind == SYMBOL_VARIABLE)
         return symbol->space == PTX_SHARED;
