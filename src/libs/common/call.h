@@ -49,6 +49,9 @@ typedef struct {
 static inline Scalar scalar_of(Number value) { return (Scalar){.value = value}; }
 static inline Number scalar_value(Scalar s) { return s.pointer ? element_load(s.pointer, s.type) : s.value; }
 
+/* Whether what `factor` multiplies may be read. */
+static inline bool may_count(Scalar factor) { return factor.pointer || factor.value != 0; }
+
 /* Reads a host scalar now, and leaves a device scalar for scalar_value. `pointer` is not NULL. */
 Scalar call_scalar(Call *call, const void *pointer, cudaDataType type, bool on_device);
 

@@ -37,6 +37,3 @@ static inline Matrix matrix_under(cublasOperation_t operation, Matrix a)
     a.conjugate = operation == CUBLAS_OP_C;
     return operation == CUBLAS_OP_N ? a : matrix_transposed(a);
 }
-
-/* Whether what `factor` multiplies may be read. */
-static inline bool may_count(Scalar factor) { return factor.pointer || factor.value != 0; }

@@ -2,22 +2,31 @@
  * oldest: with mma, or for floats with plain multiply-adds. The factors' lines must be aligned to 16 bytes. */
 #include "libs/gemm/patch.cuh"
 
-constexpr int STAGES = 3, STAGE_DEPTH = 64; /* Bytes of k. */
-constexpr int CHUNK = 16, PANEL_BYTES = AMPERE_SIDE * STAGE_DEPTH;
+constexpr int STAGE_DEPTH = 64; /* Bytes of k. */
+constexpr int CHUNK = 16, PANEL_BYTES = AMPERE_SIDE * STAGE_DEPTH, STAGES = AMPERE_SHARED / (2 * PANEL_BYTES);
 
-/* How a stage of one factor lies in shared memory: in lines along k or across it, as in global memory. The chunks of a
- * line are swizzled, so that a column of them is spread over the banks. */
+extern __shared__ __align__(128) char stages[];
+
+/* A stage of one factor in shared memory: lines along k or across it, as in global memory. The chunks of a line are
+ * swizzled, so that a column of them is spread over the banks. */
 template <int SIZE, bool SWIZZLED> struct Panel {
     static constexpr int DEPTH = STAGE_DEPTH / SIZE;
     bool along_k;
+    unsigned start;
 
-    DEVICE unsigned place(unsigned byte) const
+    DEVICE unsigned offset(unsigned row, unsigned k) const
     {
-        return !SWIZZLED ? byte : byte ^ (along_k ? byte / 128 % 4 : byte / (AMPERE_SIDE * SIZE) % 8) * CHUNK;
+        return (along_k ? row * DEPTH + k : k * AMPERE_SIDE + row) * SIZE;
     }
-    DEVICE unsigned at(unsigned row, unsigned k) const
+    DEVICE unsigned swizzled(unsigned byte) const
     {
-        return place((along_k ? row * DEPTH + k : k * AMPERE_SIDE + row) * SIZE);
+        return byte ^ (along_k ? byte / 128 % 4 : byte / (AMPERE_SIDE * SIZE) % 8) * CHUNK;
+    }
+
+    /* The sum of two offsets that have no bit in common. Kept apart, they take one register for all of a thread's. */
+    DEVICE char *at(unsigned own, unsigned constant) const
+    {
+        return SWIZZLED ? &stages[(start + swizzled(own)) ^ swizzled(constant)] : &stages[start + own] + constant;
     }
 };
 
@@ -43,12 +52,14 @@ template <int SIZE, int THREADS, class Panel> struct Fetcher {
         bytes_left = (panel.along_k ? depth_left : rows_left) * SIZE;
     }
 
-    DEVICE void fetch(char *stage)
+    DEVICE Panel in(int stage) const { return {panel.along_k, panel.start + stage * 2 * PANEL_BYTES}; }
+
+    DEVICE void fetch(int stage)
     {
         int bytes = min(max(bytes_left, 0), CHUNK);
         UNROLLED for (int i = 0; i < PANEL_BYTES / CHUNK / THREADS; i++)
         {
-            unsigned to = __cvta_generic_to_shared(stage + panel.place(threadIdx.x * CHUNK + i * THREADS * CHUNK));
+            unsigned to = __cvta_generic_to_shared(in(stage).at(threadIdx.x * CHUNK, i * THREADS * CHUNK));
             asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(next + i * line_step),
                          "r"(i * line_gap < lines_left ? bytes : 0)
                          : "memory");
@@ -63,28 +74,41 @@ template <class Math> DEVICE void multiply(const Product &p)
 {
     using T = typename Math::T;
     using Panel = typename Math::Panel;
-    __shared__ __align__(128) char stages[STAGES][2][PANEL_BYTES];
     Tile tile = tile_at(p, blockIdx.x, AMPERE_SIDE, AMPERE_SIDE);
     if (is_unwanted(p, tile, AMPERE_SIDE, AMPERE_SIDE))
         return;
-    Fetcher<Math::SIZE, Math::THREADS, Panel> a({Math::lies_along_k(p.a)}, p.a, tile, tile.row, p.m);
-    Fetcher<Math::SIZE, Math::THREADS, Panel> b({Math::lies_along_k(p.b)}, p.b, tile, tile.column, p.n);
+    Fetcher<Math::SIZE, Math::THREADS, Panel> a({Math::lies_along_k(p.a), 0}, p.a, tile, tile.row, p.m);
+    Fetcher<Math::SIZE, Math::THREADS, Panel> b({Math::lies_along_k(p.b), PANEL_BYTES}, p.b, tile, tile.column, p.n);
     auto fetch = [&](int stage) INLINE {
-        a.fetch(stages[stage][0]);
-        b.fetch(stages[stage][1]);
+        a.fetch(stage);
+        b.fetch(stage);
         asm volatile("cp.async.commit_group;" ::: "memory");
     };
 
-    Math math = {};
-    UNROLLED for (int stage = 0; stage < STAGES - 1; stage++) fetch(stage);
-    ROLLED for (int left = (int)tile.depth, stage = 0, spent = STAGES - 1; left > 0; left -= Panel::DEPTH)
-    {
+    auto await = []() INLINE {
         asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
         __syncthreads();
+    };
+    auto load = [&](int stage, int step) INLINE { return Math::load(a.in(stage), b.in(stage), step); };
+
+    Math math = {};
+    UNROLLED for (int stage = 0; stage < STAGES - 1; stage++) fetch(stage);
+    await();
+    auto next = load(0, 0); /* Operands come into registers a step ahead, even from one stage to the next. */
+    ROLLED for (int left = (int)tile.depth, stage = 0, spent = STAGES - 1; left > 0; left -= Panel::DEPTH)
+    {
         fetch(spent);
-        math.step(stages[stage][0], a.panel, stages[stage][1], b.panel);
-        spent = stage;
-        stage = stage == STAGES - 1 ? 0 : stage + 1;
+        UNROLLED for (int step = 1; step <= Math::STEPS; step++)
+        {
+            auto operands = next;
+            if (step == Math::STEPS) {
+                await();
+                spent = stage;
+                stage = stage == STAGES - 1 ? 0 : stage + 1;
+            }
+            next = load(stage, step % Math::STEPS);
+            math.add(operands);
+        }
     }
     asm volatile("cp.async.wait_all;" ::: "memory");
 
@@ -103,23 +127,26 @@ template <class Math> DEVICE void multiply(const Product &p)
 DEVICE unsigned lane() { return threadIdx.x % 32; }
 DEVICE unsigned warp_row() { return threadIdx.x / 32 % 2 * 64; }
 
-template <Format FORMAT> DEVICE void mma(unsigned *d, const unsigned *a, unsigned b0, unsigned b1)
+template <Format FORMAT> DEVICE void mma(unsigned *d, const unsigned *a, const unsigned *b)
 {
 #define X(name, a_type, b_type, size, sum, inputs, since)                      \
     if constexpr (FORMAT == FORMAT_##name)                                     \
         asm("mma.sync.aligned.m16n8k%10.row.col." sum "." inputs "." sum       \
             " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
             : "+r"(d[0]), "+r"(d[1]), "+r"(d[2]), "+r"(d[3])                   \
-            : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1), "n"(32 / size));
+            : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "n"(32 / size));
     TENSOR_FORMATS(X)
 #undef X
 }
 
 template <Format FORMAT, int ELEMENT_SIZE> struct TensorMath {
-    static constexpr int SIZE = ELEMENT_SIZE, THREADS = AMPERE_THREADS;
+    static constexpr int SIZE = ELEMENT_SIZE, THREADS = AMPERE_THREADS, STEPS = 2;
     using T = float;
     using Panel = ::Panel<SIZE, true>;
     using Layout = Fragments<32>;
+    struct Operands {
+        unsigned a[4][4], b[4][4];
+    };
     unsigned sums[128];
 
     static DEVICE bool lies_along_k(const Term &t) { return SIZE != 2 || t.column_step == 1; }
@@ -127,50 +154,66 @@ template <Format FORMAT, int ELEMENT_SIZE> struct TensorMath {
     static DEVICE unsigned row() { return warp_row() + lane() / 4; }
     static DEVICE unsigned column() { return warp_column() + lane() % 4 * 2; }
 
-    /* 16 rows by 32 bytes, as four squares: down, and then along k. */
-    static DEVICE void load(unsigned (&x)[4], const char *stage, Panel panel, unsigned row, unsigned k)
+    /* 64 rows by 32 bytes. Each 16 rows come as four squares, and the lane names a line of the one at `down`, `along`.
+     */
+    static DEVICE void load(unsigned (&x)[4][4], Panel panel, unsigned row, int step, unsigned down, unsigned along)
     {
-        row += lane() / 8 % 2 * 8 + (panel.along_k ? lane() % 8 : 0);
-        k += lane() / 16 * (CHUNK / SIZE) + (panel.along_k ? 0 : lane() % 8);
-        unsigned from = __cvta_generic_to_shared(stage + panel.at(row, k));
-#define LDMATRIX(how)                                                                      \
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-                 : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])                          \
-                 : "r"(from)                                                               \
-                 : "memory")
+        unsigned line = lane() % 8;
+        unsigned own = panel.offset(row + 8 * down, along * CHUNK / SIZE) +
+                       (panel.along_k ? panel.offset(line, 0) : panel.offset(0, line));
+#define LDMATRIX(how)                                                                                             \
+    UNROLLED for (int i = 0; i < 4; i++) asm volatile(                                                            \
+        "ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(x[i][0]), "=r"(x[i][1]), \
+        "=r"(x[i][2]),                                                                                            \
+        "=r"(x[i][3]) :                                                                                           \
+        "r"((unsigned)__cvta_generic_to_shared(panel.at(own, panel.offset(16 *i, step * 32 / SIZE)))) : "memory")
         if (panel.along_k)
             LDMATRIX("");
         else
             LDMATRIX(".trans");
-        if constexpr (FORMAT == FORMAT_tf32)
-            UNROLLED for (unsigned &value : x) asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(value) :
-                                                   "f"(__uint_as_float(value)));
+        UNROLLED for (int i = 0; FORMAT == FORMAT_tf32 && i < 16; i++) asm(
+            "cvt.rna.tf32.f32 %0, %1;" : "=r"(x[i / 4][i % 4]) : "f"(__uint_as_float(x[i / 4][i % 4])));
     }
 
-    DEVICE void step(const char *a_stage, Panel a_panel, const char *b_stage, Panel b_panel)
+    static DEVICE Operands load(Panel a, Panel b, int step)
     {
-        UNROLLED for (int k = 0; k < Panel::DEPTH; k += 32 / SIZE)
-        {
-            unsigned a[4][4], b[4][4];
-            UNROLLED for (int i = 0; i < 4; i++) load(a[i], a_stage, a_panel, warp_row() + 16 * i, k);
-            UNROLLED for (int j = 0; j < 4; j++) load(b[j], b_stage, b_panel, warp_column() + 16 * j, k);
-            UNROLLED for (int at = 0; at < 32; at++)
-                mma<FORMAT>(&sums[4 * at], a[at / 8], b[at % 8 / 2][at % 2], b[at % 8 / 2][at % 2 + 2]);
-        }
+        Operands o;
+        load(o.a, a, warp_row(), step, lane() / 8 % 2, lane() / 16);
+        load(o.b, b, warp_column(), step, lane() / 16, lane() / 8 % 2);
+        return o;
+    }
+
+    DEVICE void add(const Operands &o)
+    {
+        UNROLLED for (int at = 0; at < 32; at++) mma<FORMAT>(&sums[4 * at], o.a[at / 8], &o.b[at % 8 / 2][at % 2 * 2]);
     }
 };
 
 struct DoubleMath {
-    static constexpr int SIZE = 8, THREADS = AMPERE_F64_THREADS;
+    static constexpr int SIZE = 8, THREADS = AMPERE_F64_THREADS, STEPS = 2;
     using T = double;
     using Panel = ::Panel<SIZE, true>;
     using Layout = Fragments<16>;
+    struct Operands {
+        double a[8], b[4];
+    };
     double sums[64];
 
     static DEVICE bool lies_along_k(const Term &t) { return t.column_step == 1; }
     static DEVICE unsigned warp_column() { return threadIdx.x / 64 * 32; }
     static DEVICE unsigned row() { return warp_row() + lane() / 4; }
     static DEVICE unsigned column() { return warp_column() + lane() % 4 * 2; }
+
+    /* The order of k is free. With every second one, lanes meet in no bank of a panel that lies across k. */
+    static DEVICE Operands load(Panel a, Panel b, int step)
+    {
+        unsigned k = lane() % 4 * 2;
+        Operands o;
+        UNROLLED for (int i = 0; i < 8; i++) o.a[i] = *(const double *)a.at(a.offset(row(), k), a.offset(8 * i, step));
+        UNROLLED for (int j = 0; j < 4; j++) o.b[j] =
+            *(const double *)b.at(b.offset(warp_column() + lane() / 4, k), b.offset(8 * j, step));
+        return o;
+    }
 
     static DEVICE void mma(double *d, const double *a, double b)
     {
@@ -185,24 +228,15 @@ struct DoubleMath {
 #endif
     }
 
-    /* The order of k is free, and with every second one a swizzled panel across k has no conflicts among banks. */
-    DEVICE void step(const char *a_stage, Panel a_panel, const char *b_stage, Panel b_panel)
+    DEVICE void add(const Operands &o)
     {
-        UNROLLED for (int half = 0; half < 2; half++)
-        {
-            unsigned k = lane() % 4 * 2 + half;
-            double a[8], b[4];
-            UNROLLED for (int i = 0; i < 8; i++) a[i] = *(const double *)(a_stage + a_panel.at(row() + 8 * i, k));
-            UNROLLED for (int j = 0; j < 4; j++) b[j] =
-                *(const double *)(b_stage + b_panel.at(warp_column() + lane() / 4 + 8 * j, k));
-            UNROLLED for (int at = 0; at < 16; at++) mma(&sums[4 * at], &a[at / 4 * 2], b[at % 4]);
-        }
+        UNROLLED for (int at = 0; at < 16; at++) mma(&sums[4 * at], &o.a[at / 4 * 2], o.b[at % 4]);
     }
 };
 
 /* A thread has 16 rows and 8 columns, in runs of four. */
 struct FloatMath {
-    static constexpr int SIZE = 4, THREADS = AMPERE_THREADS;
+    static constexpr int SIZE = 4, THREADS = AMPERE_THREADS, STEPS = STAGE_DEPTH / SIZE;
     using T = float;
     using Panel = ::Panel<SIZE, false>;
     struct Layout {
@@ -210,28 +244,31 @@ struct FloatMath {
         static DEVICE int row(int i) { return i % 4; }
         static DEVICE int column(int i) { return i / 16 * 32 + i / 4 % 4; }
     };
+    typedef float Run __attribute__((ext_vector_type(4)));
+    struct Operands {
+        Run a[4], b[2];
+    };
     float sums[128];
 
     static DEVICE bool lies_along_k(const Term &) { return false; }
     static DEVICE unsigned row() { return warp_row() + (lane() % 2 + lane() / 16 * 2) * 4; }
     static DEVICE unsigned column() { return threadIdx.x / 64 * 64 + lane() / 2 % 8 * 4; }
 
-    DEVICE void step(const char *a_stage, Panel a_panel, const char *b_stage, Panel b_panel)
+    static DEVICE Operands load(Panel a, Panel b, int k)
     {
-        typedef float Run __attribute__((ext_vector_type(4)));
-        UNROLLED for (int k = 0; k < Panel::DEPTH; k++)
+        Operands o;
+        UNROLLED for (int i = 0; i < 4; i++) o.a[i] = *(const Run *)a.at(a.offset(row(), 0), a.offset(16 * i, k));
+        UNROLLED for (int j = 0; j < 2; j++) o.b[j] = *(const Run *)b.at(b.offset(column(), 0), b.offset(32 * j, k));
+        return o;
+    }
+
+    /* To and fro along the rows, so that each multiply-add shares an operand with the last. */
+    DEVICE void add(const Operands &o)
+    {
+        UNROLLED for (int at = 0; at < 128; at++)
         {
-            Run a[4], b[2];
-            UNROLLED for (int i = 0; i < 4; i++) a[i] =
-                *(const Run *)(a_stage + a_panel.at(row(), 0) + a_panel.at(16 * i, k));
-            UNROLLED for (int j = 0; j < 2; j++) b[j] =
-                *(const Run *)(b_stage + b_panel.at(column(), 0) + b_panel.at(32 * j, k));
-            UNROLLED for (int at = 0; at < 128; at++)
-            {
-                int i = at / 8,
-                    j = i % 2 ? 7 - at % 8 : at % 8; /* To and fro, so that each shares an operand with the last. */
-                sums[i / 4 * 32 + j * 4 + i % 4] += a[i / 4][i % 4] * b[j / 4][j % 4];
-            }
+            int i = at / 8, j = i % 2 ? 7 - at % 8 : at % 8;
+            sums[i / 4 * 32 + j * 4 + i % 4] += o.a[i / 4][i % 4] * o.b[j / 4][j % 4];
         }
     }
 };

@@ -1,10 +1,9 @@
 /* The plan of a product. The fast kernels take only what is common, and the rest is brought to that form:
  *
  * - A factor that lies badly for them is first packed into a temporary.
+ * - A complex product is made as a real one (complex.c).
  * - If there are few tiles, k is split, and each split leaves its sums in a temporary.
  * - So do products with a rare epilogue. A last kernel then adds the splits up, and applies the whole epilogue. */
-#include "libs/gemm/gemm.h"
-
 #include "libs/gemm/path.h"
 
 enum {
@@ -77,16 +76,12 @@ bool lay_tiles(Product *p, unsigned rows, unsigned columns, unsigned splits)
 
 /* ---- The job ---- */
 
-static int device_capability(void)
-{
-    return 10 * library_device_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-           library_device_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-}
-
 static Job job_of(const GpuGemm *g, CUstream stream)
 {
-    bool adds_c = g->beta.pointer || g->beta.value != 0;
     Job job = {.precision = g->precision, .stream = stream};
+    job.capability = 10 * library_device_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                     library_device_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    job.multiprocessors = library_device_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     job.product = (Product){.m = g->m,
                             .n = g->n,
                             .k = g->k,
@@ -95,7 +90,7 @@ static Job job_of(const GpuGemm *g, CUstream stream)
                             .splits = 1,
                             .a = term_of(g->a),
                             .b = transposed(term_of(g->b)),
-                            .c = adds_c ? term_of(g->c) : (Term){0},
+                            .c = may_count(g->beta) ? term_of(g->c) : (Term){0},
                             .d = term_of(g->d),
                             .alpha = factor_from(g->alpha),
                             .beta = factor_from(g->beta),
@@ -107,7 +102,7 @@ static Job job_of(const GpuGemm *g, CUstream stream)
 static void transpose_result(Product *p)
 {
     Epilogue *e = &p->epilogue;
-    Term *terms[] = {&p->c, &p->d, &e->a_scales, &e->b_scales, &e->bias, &e->alphas, &e->betas, &e->unscaled};
+    Term *terms[] = {&p->c, &p->d, &e->a_scales, &e->b_scales, &e->bias, &e->alphas, &e->betas, &e->aux, &e->unscaled};
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         *terms[i] = transposed(*terms[i]);
     int64_t m = p->m;
@@ -139,6 +134,13 @@ static bool needs_packing(const Job *job, const Term *t)
     return !(along && has_aligned_lines(t, true)) && !(across && has_aligned_lines(t, false));
 }
 
+static bool is_better_as_real(const Job *job)
+{
+    const Product *p = &job->product;
+    return element_is_complex(job->precision) && job->capability >= 80 && MIN(MIN(p->m, p->n), p->k) >= SKINNY &&
+           (double)p->m * (double)p->n * (double)p->k * p->batch >= WORTH_PACKING;
+}
+
 static const Path *path_for(const Job *job)
 {
     const Product *p = &job->product;
@@ -149,7 +151,8 @@ static const Path *path_for(const Job *job)
         return &plain_path;
     bool in_tensor_cores = job->format < FORMAT_f32;
     bool is_small = (double)p->m * (double)p->n * (double)p->k * p->batch < WORTH_PACKING || p->n <= NARROW_COLUMNS;
-    if ((is_small && (needs_packing(job, &p->a) || needs_packing(job, &p->b))) || (!in_tensor_cores && p->n <= SKINNY))
+    if ((is_small && (needs_packing(job, &p->a) || needs_packing(job, &p->b))) ||
+        (!in_tensor_cores && p->n <= SKINNY / 2))
         return &plain_path;
     return in_tensor_cores && job->capability == 90 ? &hopper_path : &ampere_path;
 }
@@ -182,10 +185,11 @@ static bool can_fuse(const Job *job, const Path *path)
            (!e->bias.data || is_usual(e->bias.type, job->precision));
 }
 
-static CUresult finish(Job *job)
+/* A mask's bits must run down the columns, as they did before the product was turned. */
+static CUresult finish(Job *job, bool is_turned)
 {
     Product *p = &job->product;
-    if (lies_by_rows(&p->d) && !p->epilogue.aux.data) {
+    if (p->epilogue.aux.data ? is_turned : lies_by_rows(&p->d)) {
         transpose_result(p);
         p->a = transposed(p->a);
     }
@@ -239,39 +243,49 @@ static CUresult pack(const Job *job, Term *t, int64_t rows, Temporary to, char *
     return launch_pack(&copy);
 }
 
-/* `whole` is the job as it was asked for, which `job` may be the transpose of. */
-static CUresult carry_out(const GpuGemm *g, Job *whole, Job *job, const Path *path, bool turned)
+/* Leaves the bare sums in a temporary, and makes them the first factor of the job that is to finish them. */
+static void divert(Product *p, Term sums, Job *rest)
 {
-    Product *p = &job->product;
-    bool integers = path->is_fast && job->format == FORMAT_s8;
+    rest->product = *p;
+    rest->product.a = sums;
+    p->c = (Term){0};
+    p->d = sums;
+    p->alpha = factor_constant(1);
+    p->epilogue = (Epilogue){0};
+}
+
+static CUresult carry_out(const GpuGemm *g, Job job, const Path *path, bool is_turned)
+{
+    Product *p = &job.product;
+    p->depth = (int64_t)round_up(divide_up((uint64_t)p->k, p->splits), SPLIT_UNIT);
+    p->splits = (unsigned)divide_up((uint64_t)p->k, (uint64_t)p->depth);
+
+    bool integers = path->is_fast && job.format == FORMAT_s8;
     size_t size = 0;
     Temporary a = {0}, b = {0}, sums = {0};
-    if (path->is_fast && job->kind != KIND_sparse)
-        a = reserve_packed(&size, job, &p->a, p->m);
+    if (path->is_fast && job.kind != KIND_sparse)
+        a = reserve_packed(&size, &job, &p->a, p->m);
     if (path->is_fast)
-        b = reserve_packed(&size, job, &p->b, p->n);
-    if (!can_fuse(job, path))
+        b = reserve_packed(&size, &job, &p->b, p->n);
+    if (!can_fuse(&job, path))
         sums =
-            reserve(&size, temporary(integers ? CUDA_R_32I : job->precision, p->m, p->n), (size_t)p->batch * p->splits);
+            reserve(&size, temporary(integers ? CUDA_R_32I : job.precision, p->m, p->n), (size_t)p->batch * p->splits);
 
-    char *scratch = g->workspace, *taken = NULL;
-    CUresult result = CUDA_SUCCESS;
-    if (size && (!scratch || size > g->workspace_size || (uintptr_t)scratch % LINE_ALIGNMENT)) {
-        if ((result = scratch_take(&taken, size, job->stream)))
-            return result;
-        scratch = taken;
-    }
-    if (sums.wanted) {
-        p->c = (Term){0};
-        p->d = placed(sums, scratch);
-        p->alpha = factor_constant(1);
-        p->epilogue = (Epilogue){0};
-        whole->product.a = turned ? transposed(p->d) : p->d;
-        whole->product.splits = p->splits;
-    }
-    p->d.type = integers ? CUDA_R_32F : p->d.type;
-    result = pack(job, &p->a, p->m, a, scratch) ?: pack(job, &p->b, p->n, b, scratch) ?: path->launch(job);
-    return scratch_return(result || !sums.wanted ? result : finish(whole), taken, job->stream);
+    bool fits = !size || (g->workspace && size <= g->workspace_size && (uintptr_t)g->workspace % LINE_ALIGNMENT == 0);
+    char *scratch = g->workspace;
+    CUresult result = fits ? CUDA_SUCCESS : scratch_take(&scratch, size, job.stream);
+    if (result != CUDA_SUCCESS)
+        return result;
+
+    Job rest = job;
+    if (sums.wanted)
+        divert(p, placed(sums, scratch), &rest);
+    if (integers) /* They pass through the kernel's epilogue as the floats that have their bits. */
+        p->d.type = CUDA_R_32F;
+    result = pack(&job, &p->a, p->m, a, scratch) ?: pack(&job, &p->b, p->n, b, scratch) ?: path->launch(&job);
+    if (result == CUDA_SUCCESS && sums.wanted)
+        result = finish(&rest, is_turned);
+    return scratch_return(result, fits ? NULL : scratch, job.stream);
 }
 
 /* Kernels lack the integers that no product has. */
@@ -288,41 +302,48 @@ static bool has_known_types(const Product *p)
     return true;
 }
 
-static bool is_empty(const GpuGemm *g) { return g->m <= 0 || g->n <= 0 || g->batch <= 0; }
-
 CUresult gpu_gemm_finish(const GpuGemm *g, CUstream stream)
 {
     Job job = job_of(g, stream);
-    job.product.splits = g->alpha.pointer || g->alpha.value != 0;
-    return is_empty(g) ? CUDA_SUCCESS : has_known_types(&job.product) ? finish(&job) : CUDA_ERROR_NOT_SUPPORTED;
+    job.product.splits = may_count(g->alpha);
+    if (!has_known_types(&job.product))
+        return CUDA_ERROR_NOT_SUPPORTED;
+    return g->m > 0 && g->n > 0 && g->batch > 0 ? finish(&job, false) : CUDA_SUCCESS;
+}
+
+static void choose_format(Job *job, const GpuGemm *g)
+{
+    job->format = format_of(g, &job->product);
+    bool is_fp8 = job->format >= FORMAT_e4m3 && job->format <= FORMAT_e5m2_e4m3;
+    job->kind = g->sparse ? KIND_sparse : is_fp8 && !g->fast_accumulation ? KIND_promoted : KIND_dense;
 }
 
 CUresult gpu_gemm(const GpuGemm *g, CUstream stream)
 {
-    if (is_empty(g) || !g->k || (!g->alpha.pointer && g->alpha.value == 0)) {
+    if (g->m <= 0 || g->n <= 0 || g->batch <= 0 || !g->k || !may_count(g->alpha)) {
         GpuGemm without_product = *g;
         without_product.alpha = scalar_of(0);
         return gpu_gemm_finish(&without_product, stream);
     }
-    Job whole = job_of(g, stream), job = whole;
+    Job job = job_of(g, stream);
     Product *p = &job.product;
-    bool turned = !g->sparse && is_better_turned(p);
-    if (turned) {
+    bool is_turned = !g->sparse && is_better_turned(p);
+    if (is_turned) {
+        Term a = p->a;
+        p->a = p->b;
+        p->b = a;
         transpose_result(p);
-        p->a = whole.product.b;
-        p->b = whole.product.a;
     }
-    job.format = format_of(g, p);
-    bool is_fp8 = job.format >= FORMAT_e4m3 && job.format <= FORMAT_e5m2_e4m3;
-    job.kind = g->sparse ? KIND_sparse : is_fp8 && !g->fast_accumulation ? KIND_promoted : KIND_dense;
-    job.capability = device_capability();
-    job.multiprocessors = library_device_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    choose_format(&job, g);
     if (!has_known_types(p) || (g->sparse && (job.format >= FORMAT_f32 || job.capability != 90)))
         return CUDA_ERROR_NOT_SUPPORTED;
 
     const Path *path = path_for(&job);
     path->divide(&job);
-    p->depth = (int64_t)round_up(divide_up((uint64_t)p->k, p->splits), SPLIT_UNIT);
-    p->splits = (unsigned)divide_up((uint64_t)p->k, (uint64_t)p->depth);
-    return carry_out(g, &whole, &job, path, turned);
+    CUresult result = is_better_as_real(&job) ? multiply_as_real(g, stream) : carry_out(g, job, path, is_turned);
+    if (result != CUDA_ERROR_OUT_OF_MEMORY || g->sparse)
+        return result;
+    plain_path.divide(&job); /* Slow, but it needs no temporaries. */
+    p->splits = 1;
+    return carry_out(g, job, &plain_path, is_turned);
 }

@@ -1,6 +1,7 @@
 /* Between the plan of a product (gemm.c) and the families of kernels that can carry it out. */
 #pragma once
 #include "libs/common/kernels.h"
+#include "libs/gemm/gemm.h"
 #include "libs/gemm/product.h"
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef struct {
 } Path;
 
 extern const Path plain_path, ampere_path, hopper_path;
+
+CUresult multiply_as_real(const GpuGemm *gemm, CUstream stream);
 
 CUresult launch_finish(Job *job);
 

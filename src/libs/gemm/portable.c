@@ -18,17 +18,19 @@ static void divide(Job *job, unsigned rows, unsigned columns, int blocks)
     p->splits = (unsigned)MAX(MIN(wanted, (double)MIN(p->k / SHORTEST_SPLIT, MOST_SPLITS)), 1);
 }
 
-static CUresult launch(Job *job, unsigned splits, Kernels *kernels, unsigned threads, const char *family,
-                       const char *variant)
+static CUresult launch(Job *job, unsigned splits, Kernels *kernels, Launch how, const char *family, const char *variant)
 {
     Product *p = &job->product;
     if (!lay_tiles(p, job->tile_rows, job->tile_columns, splits))
         return CUDA_ERROR_NOT_SUPPORTED;
-    return kernel_launch(kernels, (Launch){{p->tiling.count}, {threads}, .stream = job->stream}, p, "%s_%s", family,
-                         variant);
+    how.grid[0] = p->tiling.count;
+    how.stream = job->stream;
+    return kernel_launch(kernels, how, p, "%s_%s", family, variant);
 }
 
 /* ---- Plain ---- */
+
+static const Launch plain_block = {.block = {PLAIN_THREADS}};
 
 static void divide_plain(Job *job)
 {
@@ -38,7 +40,7 @@ static void divide_plain(Job *job)
 
 static CUresult launch_plain(Job *job)
 {
-    return launch(job, job->product.splits, &plain_kernels, PLAIN_THREADS,
+    return launch(job, job->product.splits, &plain_kernels, plain_block,
                   job->tile_rows == PLAIN_SIDE ? "plain" : "narrow", (char[]){precision_letter(job->precision), 0});
 }
 
@@ -48,13 +50,13 @@ CUresult launch_finish(Job *job)
 {
     job->tile_rows = FINISH_ROWS;
     job->tile_columns = FINISH_COLUMNS;
-    return launch(job, 1, &plain_kernels, PLAIN_THREADS, "finish", (char[]){precision_letter(job->precision), 0});
+    return launch(job, 1, &plain_kernels, plain_block, "finish", (char[]){precision_letter(job->precision), 0});
 }
 
 CUresult launch_pack(Job *job)
 {
     job->tile_rows = job->tile_columns = PACK_SIDE;
-    return launch(job, 1, &plain_kernels, PLAIN_THREADS, "pack",
+    return launch(job, 1, &plain_kernels, plain_block, "pack",
                   (char[]){(char)('0' + element_size(job->product.a.type)), 0});
 }
 
@@ -68,8 +70,8 @@ static CUresult launch_ampere(Job *job)
     Kernels *kernels = formats[job->format].capability == 89 ? &ampere_89_kernels
                        : doubles && job->capability >= 90    ? &ampere_90_kernels
                                                              : &ampere_80_kernels;
-    return launch(job, job->product.splits, kernels, doubles ? AMPERE_F64_THREADS : AMPERE_THREADS, "ampere",
-                  formats[job->format].name);
+    Launch how = {.block = {doubles ? AMPERE_F64_THREADS : AMPERE_THREADS}, .shared = AMPERE_SHARED};
+    return launch(job, job->product.splits, kernels, how, "ampere", formats[job->format].name);
 }
 
 const Path ampere_path = {true, divide_ampere, launch_ampere};

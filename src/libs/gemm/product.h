@@ -72,7 +72,7 @@ enum {
 
 /* ---- Ampere ---- */
 
-enum { AMPERE_SIDE = 128, AMPERE_THREADS = 128, AMPERE_F64_THREADS = 256 };
+enum { AMPERE_SIDE = 128, AMPERE_THREADS = 128, AMPERE_F64_THREADS = 256, AMPERE_SHARED = 48 << 10 };
 
 /* ---- Hopper ---- */
 
