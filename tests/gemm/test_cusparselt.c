@@ -134,6 +134,7 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
 {
     bool a_is_sparse = round % 2, wide = element_size(t->input) > 1;
     bool biased = round >= 2, clipped = round == 3 || round == 4, scaled_by_row = round >= 4;
+    bool with_gelu = round == 5 && t->output == CUDA_R_8I;
     Batch a = batch_of(t->input, m, k, draw(2) ? batch : 1, !wide || draw(2), true);
     Batch b = batch_of(t->input, k, n, batch, wide && draw(2), true),
           d = batch_of(t->output, m, n, batch, draw(2), true);
@@ -150,6 +151,8 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
         SET(ACTIVATION_RELU, int, 1);
         SET(ACTIVATION_RELU_UPPERBOUND, float, 20);
     }
+    if (with_gelu)
+        SET(ACTIVATION_GELU_SCALING, float, 3);
     SET(ALPHA_VECTOR_SCALING, int, scaled_by_row);
     float alpha = 2, beta = scaled_by_row ? 0 : (float)draw(2);
     run(&matmul, &a, &b, a_is_sparse, scaled_by_row ? data_of(&alphas) : &alpha, beta, &d);
@@ -160,7 +163,7 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
         Number *x = cell(&d, member, i, j);
         *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * sums[at] + beta * *x +
              (biased ? *cell(&bias, 0, i, 0) : 0);
-        *x = clipped ? fmin(fmax(creal(*x), 0), 20) : *x;
+        *x = clipped ? fmin(fmax(creal(*x), 0), 20) : with_gelu ? 3 * gelu(creal(*x)) : *x;
     }
     expect(&d, 0, a_is_sparse ? "sparse A" : "sparse B");
     free(sums);
