@@ -9,7 +9,8 @@ static bool varies_by_itself(Val inst)
     switch (ir_opcode(inst)) {
     case LLVMCall: {
         int marker = ir_marker(inst);
-        return marker == MARKER_POSITION || marker == MARKER_FRAMES || (!ir_is_pure(inst) && marker != MARKER_BARRIER);
+        return marker == MARKER_POSITION || marker == MARKER_TID || marker == MARKER_INDEX || marker == MARKER_FRAMES ||
+               (!ir_is_pure(inst) && marker != MARKER_BARRIER);
     }
     case LLVMLoad: return ir_space(inst) == SPACE_FRAME || ir_space(inst) == SPACE_LOCAL;
     default: return ir_pointer(inst) || ir_opcode(inst) == LLVMAlloca;

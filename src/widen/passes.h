@@ -77,6 +77,10 @@ void place_local_memory(Unit *u, bool may_interleave);
 /* Moves the kernel's allocas into its frame after `offset`, and returns the offset of their end. */
 uint32_t place_allocas(Unit *u, Val kernel, uint32_t offset);
 
+/* ---- broadcast.c ---- */
+
+void guard_broadcasts(Unit *u, Val kernel);
+
 /* ---- waits.c ---- */
 
 /* Adds the wait points that PTX leaves implicit: polling loops, and volatile accesses to shared memory. */

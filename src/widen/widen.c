@@ -36,6 +36,7 @@ static Layout prepare(Unit *u, Val kernel, const BlockShape *shape)
     canonicalize(u, kernel);
     make_reducible(u, kernel);
     ir_run_passes(u, "lower-switch,loop-simplify", VALS(kernel));
+    guard_broadcasts(u, kernel);
     add_implicit_waits(u, kernel);
     if (shape) {
         narrow_offsets(u, kernel);
