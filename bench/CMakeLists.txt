@@ -14,3 +14,6 @@ add_custom_target(bench-gpu USES_TERMINAL VERBATIM
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/libraries --heddle ${heddle}
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/compilers --heddle ${heddle})
 add_dependencies(bench-gpu toolkit)
+
+add_custom_target(bench-prof USES_TERMINAL VERBATIM COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/prof --heddle ${heddle})
+add_dependencies(bench-prof toolkit)

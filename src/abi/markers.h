@@ -38,30 +38,33 @@ typedef enum { DIRECTION_DOWN = 1, DIRECTION_UP, DIRECTION_TO_ZERO } Direction;
 typedef enum {
     MARKER_PURE,   /* Declared memory(none) and speculatable. */
     MARKER_EFFECT, /* Has an effect, but does not wait. */
+    MARKER_COUNTS, /* For abi/probes.h; declared convergent, and touching no memory that the kernel can reach. */
     MARKER_WAITS,  /* A wait point; declared convergent, and touching all memory. */
 } MarkerClass;
 
 /* The enumerator, the name after MARKER_PREFIX, the class, and the type: the result and then the parameters, with
  * v void, b i1, i i32, l i64, f float, p ptr. */
-#define MARKERS(X)                                                                                             \
-    X(BLOCK, "block", PURE, "l")           /* The address of the Block. */                                     \
-    X(TID, "tid", PURE, "ii")              /* (constant dimension) */                                          \
-    X(NTID, "ntid", PURE, "ii")            /* (constant dimension) */                                          \
-    X(INDEX, "index", PURE, "i")           /* The thread's number in its block; the lane is its low 5 bits. */ \
-    X(LOCAL_BASE, "local_base", PURE, "l") /* The generic address of local offset 0. Its use stops the */      \
-                                           /* interleaving of local memory by lane. */                         \
-    X(RCP, "rcp", PURE, "ff")              /* rcp.approx.ftz.f32, given an operand that is not subnormal. */   \
-    X(RSQRT, "rsqrt", PURE, "ff")          /* rsqrt.approx.f32, for any operand. */                            \
-    X(FMA, "fma", PURE, "ffffi")           /* (a, b, c, constant Direction), where the host can round so. */   \
-    X(CLOCK, "clock", EFFECT, "l")         /* Nanoseconds. A loop that waits on it is a polling loop. */       \
-    X(FAULT, "fault", EFFECT, "vil")       /* (FaultKind, address); noreturn. */                               \
-    X(YIELD, "yield", WAITS, "v")          /* Other lanes should run, as in nanosleep. */                      \
-    X(BARRIER, "barrier", WAITS, "iiib")   /* (thread count or 0, number, vote): how many voted true. */       \
-    X(ARRIVE, "arrive", WAITS, "vii")      /* (thread count, number) */                                        \
-    X(ACTIVE_MASK, "active_mask", WAITS, "i")                                                                  \
-    X(SYNC_WARP, "sync_warp", WAITS, "vi")  /* (members) */                                                    \
-    X(BALLOT, "ballot", WAITS, "iib")       /* (members, vote): the members that take part and vote true. */   \
-    X(SHUFFLE, "shuffle", WAITS, "iiii")    /* (members, value, lane from 0 to 31): that lane's value. */      \
+#define MARKERS(X)                                                                                                   \
+    X(BLOCK, "block", PURE, "l")             /* The address of the Block. */                                         \
+    X(TID, "tid", PURE, "ii")                /* (constant dimension) */                                              \
+    X(NTID, "ntid", PURE, "ii")              /* (constant dimension) */                                              \
+    X(INDEX, "index", PURE, "i")             /* The thread's number in its block; the lane is its low 5 bits. */     \
+    X(LOCAL_BASE, "local_base", PURE, "l")   /* The generic address of local offset 0. Its use stops the */          \
+                                             /* interleaving of local memory by lane. */                             \
+    X(RCP, "rcp", PURE, "ff")                /* rcp.approx.ftz.f32, given an operand that is not subnormal. */       \
+    X(RSQRT, "rsqrt", PURE, "ff")            /* rsqrt.approx.f32, for any operand. */                                \
+    X(FMA, "fma", PURE, "ffffi")             /* (a, b, c, constant Direction), where the host can round so. */       \
+    X(CLOCK, "clock", EFFECT, "l")           /* Nanoseconds. A loop that waits on it is a polling loop. */           \
+    X(FAULT, "fault", EFFECT, "vil")         /* (FaultKind, address); noreturn. */                                   \
+    X(COUNT_RUN, "count_run", COUNTS, "vib") /* (probe, whether the run ends in a taken branch) */                   \
+    X(COUNT_REQUEST, "count_request", COUNTS, "vilbi") /* (probe, address, takes part, phase bits) */                \
+    X(YIELD, "yield", WAITS, "v")                      /* Other lanes should run, as in nanosleep. */                \
+    X(BARRIER, "barrier", WAITS, "iiib")               /* (thread count or 0, number, vote): how many voted true. */ \
+    X(ARRIVE, "arrive", WAITS, "vii")                  /* (thread count, number) */                                  \
+    X(ACTIVE_MASK, "active_mask", WAITS, "i")                                                                        \
+    X(SYNC_WARP, "sync_warp", WAITS, "vi")  /* (members) */                                                          \
+    X(BALLOT, "ballot", WAITS, "iib")       /* (members, vote): the members that take part and vote true. */         \
+    X(SHUFFLE, "shuffle", WAITS, "iiii")    /* (members, value, lane from 0 to 31): that lane's value. */            \
     X(WARP_CALL, "warp_call", WAITS, "vip") /* (members, a WarpRoutine of this module), called once for all. */
 
 #define MARKER_PREFIX "heddle."

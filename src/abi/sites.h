@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* The enumerator, and the value of heddle-kernelc's --instrument. */
-#define INSTRUMENTS(X) X(CHECK, check) X(STEPPING, stepping)
+#define INSTRUMENTS(X) X(CHECK, check) X(PROF, prof) X(STEPPING, stepping)
 
 #define X(id, name) INSTRUMENT_##id,
 typedef enum { INSTRUMENT_NONE, INSTRUMENTS(X) INSTRUMENT_COUNT } Instrument;
@@ -34,6 +34,11 @@ typedef struct {
     uint8_t space;     /* Of a load, store or atomic: the Space that it names, and the bytes of one thread. */
     uint8_t size;
     uint8_t detail; /* The instrument's own. */
+
+    /* The profiler's: see abi/probes.h. */
+    uint32_t probe;
+    uint16_t operations; /* Of arithmetic, in one thread. */
+    uint8_t slots;       /* About how many machine instructions it becomes. */
 } Site;
 
 /* A variable in shared memory. Dynamic shared memory has no name. */
@@ -42,7 +47,8 @@ typedef struct {
     uint32_t offset, size;
 } SiteVariable;
 
-/* The sites follow it, then the places, the variables and the strings, each of which is named by its offset among them. */
+/* The sites follow it, then the places, the variables and the strings, each of which is named by its offset among them.
+ */
 typedef struct SiteTable {
     uint32_t size; /* Of all that, in bytes. */
     uint32_t site_count, place_count, variable_count;

@@ -5,7 +5,7 @@ target_compile_definitions(heddle_cc PUBLIC HEDDLE_VERSION="${PROJECT_VERSION}"
                            HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION} HEDDLE_CLANG_PATH="${HEDDLE_CLANG}")
 target_link_libraries(heddle_cc PUBLIC heddle_ptx heddle_cpu)
 
-heddle_program(heddle-bind libexec bind/launches.c bind/main.c bind/managed.c)
+heddle_program(heddle-bind libexec bind/copies.c bind/launches.c bind/main.c bind/managed.c)
 target_link_libraries(heddle-bind PRIVATE llvm)
 
 set(openmp ${HEDDLE_TOOLKIT}/libexec/openmp.bc)

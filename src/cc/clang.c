@@ -193,8 +193,8 @@ static void add_warnings(Job *job, const Pass *pass, Args *command)
     /* clang refuses these, or warns of them, where nvcc says nothing. */
     args_add(job->arena, command, "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-unknown-pragmas",
-             "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed",
-             "-Wno-implicit-const-int-float-conversion", "-Wno-invalid-constexpr");
+             "-Wno-non-pod-varargs", "-Wno-cuda-compat", "-Wno-pass-failed", "-Wno-implicit-const-int-float-conversion",
+             "-Wno-invalid-constexpr");
     args_extend(job->arena, command, &job->options->clang_warnings);
     args_add(job->arena, command, pass->is_quiet || job->options->no_warnings ? "-Wno-everything" : NULL,
              "-Wnvcc-compat", "-Wno-error=nvcc-compat");
@@ -351,6 +351,8 @@ bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char 
         /* Unroll about as far as nvcc does. ptxas unrolls further, but only a loop that ends in a conditional branch
          * back, and LLVM's placement of blocks turns many into a conditional exit and a jump. */
         args_add(job->arena, &command, "-mllvm", "-unroll-partial-threshold=300", "-mllvm", "-disable-block-placement");
+        /* nvcc leaves each side of a branch its own stores. One store for both would scatter. */
+        args_add(job->arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
         if (!options->precise_division)
             args_add(job->arena, &command, "-mllvm",
                      options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");

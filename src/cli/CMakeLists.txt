@@ -1,5 +1,5 @@
-heddle_program(heddle bin bin2c.c cache.c check.c environment.c info.c main.c program.c session.c)
-target_link_libraries(heddle PRIVATE heddle_cc heddle_cpu heddle_check_report heddle_report)
+heddle_program(heddle bin bin2c.c cache.c check.c environment.c info.c main.c prof.c program.c session.c)
+target_link_libraries(heddle PRIVATE heddle_cc heddle_cpu heddle_check_report heddle_prof_report heddle_report)
 add_dependencies(heddle heddle-audit heddle-bind)
 file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT}/bin)
 foreach(name bin2c nvcc ptxas)

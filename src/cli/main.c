@@ -20,6 +20,16 @@ static const Command commands[] = {
      "       heddle run PROGRAM [ARGUMENT]...\n\n"
      "The first form compiles with nvcc's flags, unless the cache has the result, and runs it. The second runs any\n"
      "program on Heddle's libraries, wherever it would look for CUDA's."},
+    {"prof", NULL, command_prof, "Show a program's timeline, and how its kernels would behave on a GPU",
+     "Usage: heddle prof [OPTION]... FILE.cu [FLAG | FILE]... [-- ARGUMENT...]\n"
+     "       heddle prof [OPTION]... PROGRAM [ARGUMENT]...\n\n"
+     "Runs the program as `heddle run` does. On the CPU device it counts coalescing, bank conflicts, divergence and\n"
+     "arithmetic for each source line, and estimates a GPU's time. Line numbers need -lineinfo.\n\n"
+     "  --gpu NAME     The GPU to estimate for: orin, a100, rtx4090 or h100 (the default)\n"
+     "  --html FILE    Write a page with the timeline, the roofline and the annotated source\n"
+     "  --json FILE    Write the counters, estimates and problems\n"
+     "  --trace FILE   Write the timeline as a Chrome trace, which Perfetto opens\n"
+     "  --no-counters  Record only the timeline, with kernels at full speed"},
     {"cc", "nvcc", driver_main, "Compile and link, with nvcc's flags", NULL},
     {"ptxas", "ptxas", ptxas_main, "Check PTX, and wrap it so that it loads as a cubin does", NULL},
     {"bin2c", "bin2c", command_bin2c, "Print a file as a C array",
@@ -58,6 +68,7 @@ static void print_help(FILE *stream)
           "  HEDDLE_LIBRARIES    auto, own, vendor or kernels: who runs library calls on a GPU\n"
           "  HEDDLE_THREADS      How many workers run kernels on the CPU\n"
           "  HEDDLE_CPU_DEVICES  How many devices the CPU shows\n"
+          "  HEDDLE_GPU_MODEL    The CPU device takes on the limits of orin, a100, rtx4090 or h100\n"
           "  HEDDLE_CACHE_DIR    Where compiled code is kept\n"
           "  HEDDLE_VECTORIZE    0 runs threads one at a time\n"
           "  HEDDLE_LOG          Topics to log, such as jit or all\n",

@@ -8,6 +8,7 @@
 #include "cpu/cache.h"
 #include "cpu/host.h"
 #include "cpu/report.h"
+#include "cpu/watcher.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -177,6 +178,8 @@ bool compiler_load(const CompileRequest *request, LoadedKernel *loaded, Error *e
     bool cached = load_cached(key, loaded);
     if (!cached && !load_fresh(request, key, loaded, error))
         return false;
+    if (!cached)
+        WATCH(compiled, request->kernel, start);
     if (diag_logging("jit"))
         log_load(request, loaded->info, cached, host_nanoseconds() - start);
     return true;

@@ -2,6 +2,7 @@
 #include "cpu/grid.h"
 
 #include "cpu/host.h"
+#include "cpu/model.h"
 #include "cpu/scheduler.h"
 #include "cpu/signals.h"
 #include "cpu/station.h"
@@ -158,6 +159,9 @@ void grid_catch_faults(void) { signals_catch(catch_fault); }
 void grid_note_polling(Grid *grid)
 {
     uint32_t resident = MAX(MIN_RESIDENT, RESIDENT_PER_WORKER * workers_count());
+    const GpuModel *model = model_in_force();
+    if (model)
+        resident = MAX(resident, model->multiprocessors * model->blocks);
     grid->task.resident = grid->cooperative ? UINT32_MAX : resident;
     code_habits(grid->code)->polls = true;
 }

@@ -5,6 +5,7 @@
 
 #include "abi/compile.h"
 #include "cpu/host.h"
+#include "cpu/model.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -60,7 +61,11 @@ static struct {
     unsigned colour;
 } memory = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void measure(void) { memory.total = host_memory(); }
+static void measure(void)
+{
+    const GpuModel *model = model_in_force();
+    memory.total = model ? MIN(host_memory(), (size_t)model->memory_gib << 30) : host_memory();
+}
 
 size_t memory_total(void)
 {

@@ -35,6 +35,6 @@ bool memory_is_device(const void *address);
 void memory_note_object(size_t size);
 bool memory_has_huge_object(void);
 
-/* The machine's memory, or the container's limit if that is less; and how much of it is not allocated. */
+/* The machine's memory, or the container's or the GPU model's if that is less; and how much of it is not allocated. */
 size_t memory_total(void);
 size_t memory_available(void);

@@ -25,6 +25,7 @@ typedef struct {
     size_t arrays_size;
     uint64_t prepared_code; /* What the Thread records were last filled in for. */
     SteppedThread *stepped; /* By position, once a debugger has stepped a kernel here. */
+    void *tool;             /* A tool's own record of the station, which starts as NULL. */
 } Station;
 
 /* The strand's station, made ready for blocks of `grid` in the form of `code`. NULL if memory ran out. */

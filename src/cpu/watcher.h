@@ -23,6 +23,9 @@ typedef struct {
 
     /* In the handler of any thread's fault: true if the instruction can be tried again. */
     bool (*catch_fault)(const siginfo_t *fault, const ucontext_t *interrupted);
+
+    /* The calling thread has compiled a kernel, which it began at that time of host_nanoseconds. */
+    void (*compiled)(const char *symbol, uint64_t start);
 } Watcher;
 
 /* Set before the driver starts. Without a tool it is all zeros. */

@@ -1,2 +1,2 @@
 heddle_library(cuda 1 choice.c table.c tools.c)
-target_link_libraries(cuda PRIVATE heddle_check heddle_driver heddle_tool)
+target_link_libraries(cuda PRIVATE heddle_check heddle_prof heddle_driver heddle_tool)

@@ -71,7 +71,7 @@ static void choose(void)
         diag_say("%s", reason.message);
     }
     diag_log("device", "%s: %s", on_gpu ? "GPU" : "no GPU", reason.message);
-    tools_start();
+    tools_start(on_gpu);
     is_settled = true;
 }
 
@@ -103,8 +103,12 @@ CUresult dispatch_cuDriverGetVersion(int *version)
 CUresult dispatch_cuGetProcAddress_v2(const char *name, void **function, int version, cuuint64_t flags,
                                       CUdriverProcAddressQueryResult *status)
 {
-    if (has_vendor() && settle() && THEIRS(cuGetProcAddress_v2))
-        return THEIRS(cuGetProcAddress_v2)(name, function, version, flags, status);
+    if (has_vendor() && settle() && THEIRS(cuGetProcAddress_v2)) {
+        TRY(THEIRS(cuGetProcAddress_v2)(name, function, version, flags, status));
+        if (*function)
+            table_find_wrapped(name, version, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, function);
+        return CUDA_SUCCESS;
+    }
     TRY(require(name && function && version <= CUDA_VERSION,
                 "a pointer is null, or the version is newer than the driver"));
     TRY(require(flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "unknown flags"));

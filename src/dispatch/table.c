@@ -106,3 +106,26 @@ CUdriverProcAddressQueryResult table_find(const char *name, int version, bool pe
         return CU_GET_PROC_ADDRESS_SUCCESS;
     return is_known ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
 }
+
+static bool is_wrapped[COUNT_OF(entries)], any_wrapped;
+
+void table_wrap(Wrapper *wrap)
+{
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        void *ours = entries[i].slot ? wrap(entries[i].symbol, (void *)*entries[i].slot) : NULL;
+        if (ours) {
+            *entries[i].slot = (Code *)ours;
+            is_wrapped[i] = any_wrapped = true;
+        }
+    }
+}
+
+void table_find_wrapped(const char *name, int version, bool per_thread_stream, void **function)
+{
+    void *ours = NULL;
+    if (any_wrapped)
+        table_find(name, version, per_thread_stream, &ours);
+    for (size_t i = 0; ours && i < COUNT_OF(entries); i++)
+        if (is_wrapped[i] && ours == (void *)entries[i].entry)
+            *function = ours;
+}

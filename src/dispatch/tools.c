@@ -2,6 +2,8 @@
 
 #include "base/diag.h"
 #include "check/check.h"
+#include "dispatch/table.h"
+#include "prof/record/record.h"
 #include "tool/journal.h"
 
 #include <stdlib.h>
@@ -11,15 +13,23 @@
 static const struct Tool {
     const char *name;
     void (*start)(void);
+    Wrapper *wrap; /* For a tool that works on a GPU too. */
 } tools[] = {
-    {"check", check_start},
-    {NULL, NULL},
+    {"check", check_start, NULL},
+    {"prof", prof_start, prof_wrap},
+    {NULL, NULL, NULL},
 };
 
-void tools_start(void)
+void tools_start(bool on_gpu)
 {
     const char *name = getenv(TOOL_VARIABLE);
     for (const struct Tool *tool = tools; name && tool->name; tool++)
-        if (!strcmp(name, tool->name) && journal_open())
+        if (!strcmp(name, tool->name) && journal_open()) {
             tool->start();
+            if (on_gpu && tool->wrap)
+                table_wrap(tool->wrap);
+        }
 }
+
+/* NVTX calls this in the library that NVTX_INJECTION64_PATH names, maybe before CUDA is initialised. */
+HEDDLE_API int InitializeInjectionNvtx2(const void *(*get_table)(uint32_t id)) { return prof_take_nvtx(get_table); }

@@ -21,7 +21,7 @@ static void load_kernel(const PtxModule *ptx, const PtxSymbol *symbol)
 void cpu_heddleShowKernels(const void *image)
 {
     Text text = {0};
-    bool has_ptx = image_read_ptx(image, IMAGE_SIZE_UNKNOWN, DEVICE_TARGET, &text, NULL);
+    bool has_ptx = image_read_ptx(image, IMAGE_SIZE_UNKNOWN, device_target(), &text, NULL);
     PtxModule *ptx = has_ptx ? ptx_parse(text_string(&text), text.size, NULL) : NULL;
     text_free(&text);
     if (ptx && ptx->is_debug)

@@ -1,15 +1,16 @@
 #include "driver/device.h"
 
 #include "cpu/memory.h"
+#include "cpu/model.h"
 #include "cpu/workers.h"
 #include "driver/observer.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-/* What is not listed is 0. */
+/* What is not listed is 0. A GPU model changes some as the driver starts. */
 #define HAS(attribute, value) [CU_DEVICE_ATTRIBUTE_##attribute] = (value)
-static const int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
+static int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
     /* The compute capability and what it allows. */
     HAS(COMPUTE_CAPABILITY_MAJOR, 8),
     HAS(COMPUTE_CAPABILITY_MINOR, 9),
@@ -128,8 +129,43 @@ static long default_count(void)
     return ranks ? MIN(MAX(atol(ranks), 1), MAX_DEVICES) : 1;
 }
 
+static void take_limits(const GpuModel *model)
+{
+#define SET(attribute, value) attributes[CU_DEVICE_ATTRIBUTE_##attribute] = (int)(value)
+    SET(COMPUTE_CAPABILITY_MAJOR, model->target / 10);
+    SET(COMPUTE_CAPABILITY_MINOR, model->target % 10);
+    SET(MULTIPROCESSOR_COUNT, model->multiprocessors);
+    SET(MAX_THREADS_PER_MULTIPROCESSOR, model->threads);
+    SET(MAX_BLOCKS_PER_MULTIPROCESSOR, model->blocks);
+    SET(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, model->shared_kib << 10);
+    SET(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, (model->shared_kib << 10) - MODEL_RESERVED_SHARED);
+    SET(L2_CACHE_SIZE, model->l2_mib << 20);
+    SET(CLOCK_RATE, model->megahertz * 1000);
+    SET(MEMORY_CLOCK_RATE, model->memory_megahertz * 1000);
+    SET(GLOBAL_MEMORY_BUS_WIDTH, model->bus_bits);
+    SET(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, model->fp32_cores / model->fp64_cores);
+    SET(INTEGRATED, model->is_integrated);
+    SET(CONCURRENT_MANAGED_ACCESS, !model->is_integrated);
+#undef SET
+}
+
+static bool choose_model(void)
+{
+    Error error;
+    const char *name = getenv(MODEL_VARIABLE);
+    if (name && *name && !model_named(name, &error)) {
+        diag_say(MODEL_VARIABLE ": %s", error.message);
+        return false;
+    }
+    if (model_in_force())
+        take_limits(model_in_force());
+    return true;
+}
+
 static void start(void)
 {
+    if (!choose_model())
+        return;
     const char *setting = getenv("HEDDLE_CPU_DEVICES");
     char *end = NULL;
     long wanted = setting && *setting ? strtol(setting, &end, 10) : default_count();
@@ -186,10 +222,15 @@ static int cache_size(void)
 int device_attribute(CUdevice_attribute attribute)
 {
     switch (attribute) {
-    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return (int)workers_count();
-    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return cache_size();
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return attributes[attribute] ?: (int)workers_count();
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return attributes[attribute] ?: cache_size();
     default: return attributes[attribute];
     }
+}
+
+unsigned device_target(void)
+{
+    return (unsigned)(10 * DEVICE(COMPUTE_CAPABILITY_MAJOR) + DEVICE(COMPUTE_CAPABILITY_MINOR));
 }
 
 static int pci_bus(CUdevice device) { return device + 1; }
@@ -217,7 +258,8 @@ CUresult cpu_cuDeviceGetName(char *name, int size, CUdevice device)
 {
     TRY(device_check(device));
     TRY(require(name && size > 0, "no room for the name"));
-    snprintf(name, (size_t)size, "Heddle CPU");
+    const GpuModel *model = model_in_force();
+    snprintf(name, (size_t)size, "Heddle CPU%s%s", model ? " as " : "", model ? model->title : "");
     return CUDA_SUCCESS;
 }
 

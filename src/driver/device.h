@@ -2,7 +2,7 @@
 #pragma once
 #include "driver/driver.h"
 
-enum { MAX_DEVICES = 64, DEVICE_TARGET = 89 };
+enum { MAX_DEVICES = 64 };
 
 int device_count(void);
 
@@ -15,3 +15,6 @@ CUresult device_check_location(CUmemLocation location);
 /* What every device reports for the attribute. The rest of the driver takes its limits from here. */
 int device_attribute(CUdevice_attribute attribute);
 #define DEVICE(attribute) ((size_t)device_attribute(CU_DEVICE_ATTRIBUTE_##attribute))
+
+/* The compute capability: 89 for 8.9. */
+unsigned device_target(void);

@@ -26,7 +26,7 @@ static int kernel_attribute(const Kernel *kernel, CUdevice device, CUfunction_at
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
         return function->max_registers ? (int)MIN(function->max_registers, NOMINAL_REGISTERS) : NOMINAL_REGISTERS;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION: return (int)kernel->library->ptx->target;
-    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return DEVICE_TARGET;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return (int)device_target();
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
         return (int)(DEVICE(MAX_SHARED_MEMORY_PER_BLOCK) -
                      MIN(footprint->shared_size, DEVICE(MAX_SHARED_MEMORY_PER_BLOCK)));

@@ -1,6 +1,7 @@
 #include "driver/jit.h"
 
 #include "base/file.h"
+#include "cpu/model.h"
 #include "driver/device.h"
 #include "ptx/fatbin.h"
 
@@ -51,7 +52,7 @@ CUresult jit_fail(const JitLog *log, CUresult result, const char *message)
 }
 
 /* A program may hold many images without PTX, and one message says all there is to say. */
-static CUresult refuse_machine_code(const JitLog *log, const Error *error)
+static CUresult refuse_image(const JitLog *log, const Error *error)
 {
     static atomic_bool said;
     if (!atomic_exchange(&said, true))
@@ -60,11 +61,25 @@ static CUresult refuse_machine_code(const JitLog *log, const Error *error)
                                     : CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
+/* The CPU runs PTX of any target, but a GPU model only what its part would. */
+static CUresult check_target(const JitLog *log, PtxModule **ptx)
+{
+    const GpuModel *model = model_in_force();
+    if (!model || (*ptx)->target <= model->target)
+        return CUDA_SUCCESS;
+    Error error;
+    error_set(&error, ERROR_UNSUPPORTED, "this code is for sm_%u, which the %s cannot run; build it with -arch=sm_%u",
+              (*ptx)->target, model->title, model->target);
+    ptx_free(*ptx);
+    *ptx = NULL;
+    return refuse_image(log, &error);
+}
+
 static CUresult parse_text(const JitLog *log, const char *text, size_t size, PtxModule **ptx)
 {
     Error error;
     if ((*ptx = ptx_parse(text, size, &error)))
-        return CUDA_SUCCESS;
+        return check_target(log, ptx);
     switch (error.kind) {
     case ERROR_MEMORY: return CUDA_ERROR_OUT_OF_MEMORY;
     case ERROR_NOT_FOUND: return jit_fail(log, CUDA_ERROR_INVALID_IMAGE, error.message);
@@ -79,10 +94,10 @@ CUresult jit_parse(const JitLog *log, const void *image, size_t size, PtxModule 
     Text text = {0};
     Error error;
     CUresult result;
-    if (image_read_ptx(image, size, DEVICE_TARGET, &text, &error))
+    if (image_read_ptx(image, size, device_target(), &text, &error))
         result = parse_text(log, text_string(&text), text.size, ptx);
     else if (error.kind == ERROR_UNSUPPORTED)
-        result = refuse_machine_code(log, &error);
+        result = refuse_image(log, &error);
     else
         result = jit_fail(log, error.kind == ERROR_MEMORY ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_INVALID_IMAGE,
                           error.message);

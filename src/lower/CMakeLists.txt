@@ -1,6 +1,7 @@
 heddle_part(lower arithmetic.c atomic.c bits.c body.c call.c checking.c collective.c compare.c convert.c debug.c emit.c format.c
             imports.c instructions.c integer.c lower.c matrix.c matrix_memory.c mbarrier.c memory.c operand.c plan.c recursion.c routines.c
-            sites.c special.c stepping.c subnormals.c texture.c video.c)
+            sites.c special.c stepping.c subnormals.c texture.c video.c
+            counting.c joining.c weights.c)
 target_link_libraries(heddle_lower PUBLIC heddle_ptx llvm)
 
 # routine_file(NAME FLAGS...): compiles routines/NAME.c to bitcode.

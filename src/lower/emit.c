@@ -170,7 +170,9 @@ static Value declare_marker(Lowering *l, Marker marker)
         add_attribute(l, function, "speculatable", 0);
         add_attribute(l, function, "willreturn", 0);
     }
-    if (markers[marker].class == MARKER_WAITS)
+    if (markers[marker].class == MARKER_COUNTS)
+        add_attribute(l, function, "memory", 3 << 2); /* inaccessiblemem: readwrite */
+    if (markers[marker].class == MARKER_WAITS || markers[marker].class == MARKER_COUNTS)
         add_attribute(l, function, "convergent", 0);
     if (marker == MARKER_FAULT) {
         add_attribute(l, function, "noreturn", 0);

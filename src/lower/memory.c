@@ -193,7 +193,7 @@ static Value lies_in(Lowering *l, Value address, Value start, Value size)
     return ir_compare(l, LLVMIntULT, ir_sub(l, address, start), ir_resize(l, size, l->i64, false));
 }
 
-static Value is_in_space(Lowering *l, Value a, PtxSpace space)
+Value is_in_space(Lowering *l, Value a, PtxSpace space)
 {
     Value found = const1(l, false);
     switch (space) {

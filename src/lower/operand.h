@@ -51,5 +51,8 @@ Type part_type(Lowering *l, const PtxOperand *operand, unsigned index);
 /* An OPERAND_ADDRESS, in the space that the instruction names. */
 Address operand_address(Lowering *l, const PtxOperand *operand, PtxSpace space);
 
+/* Whether a generic address lies in the space. */
+Value is_in_space(Lowering *l, Value a, PtxSpace space);
+
 Value read_special(Lowering *l, PtxSpecial special, unsigned component);
 Value lane_id(Lowering *l);

@@ -1,5 +1,7 @@
 #include "lower/sites.h"
 
+#include "lower/counting.h"
+
 #include <string.h>
 
 struct Sites {
@@ -12,7 +14,9 @@ struct Sites {
 
 const Instrumenter *instrumenter_for(Instrument instrument)
 {
-    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &checking_instrumenter, [INSTRUMENT_STEPPING] = &stepping_instrumenter};
+    static const Instrumenter *const instrumenters[INSTRUMENT_COUNT] = {[INSTRUMENT_CHECK] = &checking_instrumenter,
+                                                                        [INSTRUMENT_PROF] = &counting_instrumenter,
+                                                                        [INSTRUMENT_STEPPING] = &stepping_instrumenter};
     return instrumenters[instrument];
 }
 
@@ -87,20 +91,25 @@ static Space named_space(const PtxInst *inst)
     }
 }
 
-uint32_t site_of(Lowering *l, const PtxInst *inst)
+uint32_t site_add(Lowering *l, const PtxInst *inst)
 {
     Sites *s = sites_of(l);
-    void *box = map_get(&s->by_instruction, inst);
-    if (box)
-        return unboxed(box);
     Site site = {.place = place_of(l, inst->location), .mnemonic = string_of(l, inst->mnemonic), .kind = kind_of(inst)};
     if (site.kind == SITE_LOAD || site.kind == SITE_STORE || site.kind == SITE_ATOMIC) {
         site.space = named_space(inst);
         site.size = (uint8_t)(inst->vector * ptx_bits(inst->type) / 8);
     }
-    map_put(&l->arena, &s->by_instruction, inst, boxed(s->sites.count));
     array_push(&l->arena, &s->sites, site);
     return s->sites.count - 1;
+}
+
+uint32_t site_of(Lowering *l, const PtxInst *inst)
+{
+    Sites *s = sites_of(l);
+    void *box = map_get(&s->by_instruction, inst);
+    if (!box)
+        map_put(&l->arena, &s->by_instruction, inst, box = boxed(site_add(l, inst)));
+    return unboxed(box);
 }
 
 Site *site_at(Lowering *l, uint32_t index) { return &l->sites->sites.items[index]; }

@@ -21,6 +21,9 @@ const Instrumenter *instrumenter_for(Instrument instrument);
  * instruction share one. */
 uint32_t site_of(Lowering *l, const PtxInst *inst);
 
+/* A further site for the instruction, which is shared with nothing. */
+uint32_t site_add(Lowering *l, const PtxInst *inst);
+
 /* For amending a site. Good until the next is added. */
 Site *site_at(Lowering *l, uint32_t index);
 

@@ -243,9 +243,17 @@ static void start_at(Parser *p, const char *text)
 /* An excerpt does not name the files of such headers, as no instruction is left in them. */
 bool ptx_is_toolkit_header(const char *file)
 {
-    static const char *const marks[] = {
-        "/include/heddle/", "-linux/include/", "/include/cccl/", "/include/c++/", "/include/cooperative_groups",
-        "/usr/include/"};
+    static const char *const marks[] = {"/include/heddle/",
+                                        "-linux/include/",
+                                        "/include/cccl/",
+                                        "/include/c++/",
+                                        "/include/cooperative_groups",
+                                        "/usr/include/",
+                                        "/include/mma.h",
+                                        "/include/cuda_pipeline",
+                                        "/include/cuda_awbarrier",
+                                        "/include/cuda_fp",
+                                        "/include/cuda_bf16.h"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (strstr(file, marks[i]))
             return true;

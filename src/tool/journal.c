@@ -44,6 +44,9 @@ static void note_exit(void)
 
 bool journal_open(void)
 {
+    if (journal.header && journal.header->pid == getpid())
+        return true;
+    journal.room = 0;
     const char *folder = getenv(TOOL_FOLDER_VARIABLE);
     if (!folder) {
         diag_say(TOOL_VARIABLE " is for the `heddle` command to set");

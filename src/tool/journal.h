@@ -30,7 +30,7 @@ typedef struct {
 
 /* For the process that writes. Thread-safe. */
 
-/* Says why if it fails. */
+/* Says why if it fails. Calling it again does nothing, except that the child of a fork gets a journal of its own. */
 bool journal_open(void);
 
 /* A zeroed record that never moves, or NULL if there is no room. */

@@ -1,5 +1,6 @@
 #include "widen/bind.h"
 
+#include "abi/probes.h"
 #include "abi/services.h"
 
 #include <string.h>
@@ -92,6 +93,17 @@ static void record_wait(Unit *u, const Place *place, Val suspend)
             ir_store(u, ir_operand(suspend, i), frame_pointer(u, place, i * sizeof(uint32_t[WARP_SIZE]), u->i32));
 }
 
+static void count_thread(Unit *u, const Place *place, Val marker, Val takes_part)
+{
+    Bb rest = ir_split_after(u, marker), counts = ir_new_block(u);
+    ir_branch(u, takes_part, counts, rest, ODDS_UNKNOWN);
+    ir_at_end(u, counts);
+    Val probes = field(u, u->ptr, place->block, offsetof(Block, tool));
+    ir_call_pointer(u, u->none, field(u, u->ptr, probes, offsetof(Probes, count_thread)),
+                    VALS(probes, place->thread, ir_operand(marker, 0), ir_resize(u, ir_operand(marker, 1), u->i64)));
+    LLVMBuildBr(u->b, rest);
+}
+
 static Val bind_marker(Unit *u, const Place *place, Val call, int marker)
 {
     size_t dimension =
@@ -111,6 +123,8 @@ static Val bind_marker(Unit *u, const Place *place, Val call, int marker)
     case MARKER_CLOCK: return bind_call_service(u, place, offsetof(Services, nanoseconds), u->i64, NULL, 0);
     case MARKER_FAULT: fault(u, place, ir_operand(call, 0), ir_operand(call, 1)); return NULL;
     case MARKER_ALIGNED: test_aligned(u, place, call); return NULL;
+    case MARKER_COUNT_RUN: count_thread(u, place, call, ir_int(u->i1, true)); return NULL;
+    case MARKER_COUNT_REQUEST: count_thread(u, place, call, ir_operand(call, 2)); return NULL;
     case MARKER_PREFETCH: return NULL;
     case MARKER_SUSPEND: record_wait(u, place, call); return NULL;
     default: UNREACHABLE();

@@ -199,6 +199,8 @@ static void emit_instruction(Gang *g, Val inst, Map *done)
         emit_alignment_test(g, inst);
     else if (marker == MARKER_PREFETCH)
         emit_prefetch(g, inst);
+    else if (ir_is_count(inst))
+        emit_count(g, inst);
     else if (marker == MARKER_SUSPEND)
         emit_suspend(g, inst);
     else if (marker != MARKER_NONE && marker != MARKER_FAULT)

@@ -133,7 +133,7 @@ Val lanes_copy_for(Gang *g, Val inst, unsigned lane);
 /* Runs the instruction for each active lane. */
 void lanes_run(Gang *g, Val inst);
 
-/* ---- The instructions: operations.c, memory.c, addresses.c, frame.c, atomics.c, collectives.c ---- */
+/* ---- The instructions: operations.c, memory.c, addresses.c, frame.c, atomics.c, collectives.c, probes.c ---- */
 
 void emit_operation(Gang *g, Val inst); /* A pure one. */
 Vec emit_vector_operation(Gang *g, Val inst);
@@ -149,6 +149,7 @@ void emit_frame_access(Gang *g, Val access);
 void emit_suspend(Gang *g, Val marker);
 void emit_atomic(Gang *g, Val atomic);
 void emit_collective(Gang *g, Val marker);
+void emit_count(Gang *g, Val marker);
 
 /* Before the first gang runs a region, and after the last. */
 void atomics_begin_phase(Gang *g);

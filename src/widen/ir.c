@@ -89,6 +89,7 @@ int ir_marker(Val value)
 }
 
 bool ir_is_wait(Val value) { return markers[ir_marker(value)].class == MARKER_WAITS; }
+bool ir_is_count(Val value) { return markers[ir_marker(value)].class == MARKER_COUNTS; }
 
 bool ir_calls(Val value, const char *intrinsic)
 {

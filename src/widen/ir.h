@@ -82,6 +82,7 @@ unsigned ir_count_instructions(Val function);
 /* A Marker or one of OWN_MARKERS; MARKER_NONE for anything else. */
 int ir_marker(Val value);
 bool ir_is_wait(Val value);
+bool ir_is_count(Val value);
 
 /* Whether it is a call of the intrinsic, named without "llvm." and type suffixes. */
 bool ir_calls(Val value, const char *intrinsic);

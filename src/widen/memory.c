@@ -71,7 +71,8 @@ static void find_fields(Group *group, const Map *done)
     if (stride <= group->size || ir_is_ordered(group->members[0]))
         return;
     for (Val next = group->members[0]; group->count < MOST_FIELDS && (next = LLVMGetNextInstruction(next));) {
-        if (ir_is_pure(next) || ir_marker(next) == MARKER_ALIGNED || ir_marker(next) == MARKER_PREFETCH)
+        if (ir_is_pure(next) || ir_is_count(next) || ir_marker(next) == MARKER_ALIGNED ||
+            ir_marker(next) == MARKER_PREFETCH)
             continue;
         if (!ir_pointer(next) || ir_is_ordered(next))
             return;

@@ -3,6 +3,8 @@
 static bool depends_on_warps(Val inst)
 {
     int marker = ir_marker(inst);
+    if (ir_is_count(inst))
+        return true;
     if (ir_is_wait(inst))
         return marker != MARKER_YIELD && !(marker == MARKER_BARRIER && ir_is_constant(ir_operand(inst, 0), 0));
     return ir_pointer(inst) && LLVMGetVolatile(inst) &&

@@ -26,6 +26,9 @@ static inline LLVMValueRef declare(Binder *binder, const char *name, LLVMTypeRef
     return function ? function : LLVMAddFunction(binder->module, name, type);
 }
 
+/* Makes device code copy a float4 and its like 16 bytes at a time, as nvcc's does. */
+void bind_copies(Binder *binder);
+
 /* Makes each <<<...>>> in device code call the device runtime as nvcc's does. */
 void bind_launches(Binder *binder);
 

@@ -223,6 +223,7 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
         annotate_managed(binder);
         define_traps(binder);
         bind_launches(binder);
+        bind_copies(binder);
         for (char **word = argv + 3; *word; word++)
             (strcmp(*word, "tidy") ? restrict_parameters : tidy)(binder);
     }

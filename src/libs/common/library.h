@@ -1,14 +1,9 @@
 /* What every library shares: embedded files, and its way onto the device. */
 #pragma once
 #include "base/diag.h"
+#include "base/embed.h"
 
 #include <cuda.h>
-
-/* Defines the array `name` as the bytes of a file that the build names with heddle_embed, and name_end after it. */
-#define EMBED(name, file)                                                                                          \
-    __asm__(".pushsection .rodata\n.balign 16\n.irp s, " #name ", " #name                                          \
-            "_end\n.hidden \\s\n.globl \\s\n.endr\n" #name ": .incbin \"" file "\"\n" #name "_end:\n.popsection"); \
-    __attribute__((visibility("hidden"))) extern const unsigned char name[], name##_end[]
 
 /* The thread's context. Without one, this makes the first device's primary context current, as the runtime would. */
 CUresult library_context(CUcontext *context);
