@@ -105,6 +105,7 @@ static bool compile_device(Job *job, Unit *unit, Pass *pass, const char **ptx)
     const char *bitcode = job_path(job, pass->stem, ".bc"), *output = job_path(job, pass->stem, ".ptx");
     Args bind = {0};
     args_add(job->arena, &bind, job_toolkit_path(job, BIND_PATH), "device", bitcode,
+             unit->has_host_side || job->options->relocatable ? NULL : "expose",
              job->options->restrict_parameters ? "restrict" : NULL);
     args_add(job->arena, &bind, options_want_stepping(job->options) ? "tidy" : NULL);
     if (!frontend_translate(job, pass, bitcode) || !job_run(job, &bind) || !clang_generate(job, pass, bitcode, output))
@@ -200,7 +201,7 @@ static bool compile_host_side(Job *job, void *context)
 
 static bool make_cuda_object(Job *job, Unit *unit, const char *output)
 {
-    Side host = {{unit->input, unit->stem, {0}}, .output = job_path(job, unit->stem, ".host.bc")};
+    Side host = {{unit->input, unit->stem, .has_host_side = true}, .output = job_path(job, unit->stem, ".host.bc")};
     Side device = {host.unit, .output = job_path(job, unit->stem, ".fatbin")};
     if (!job_do_both(job, (Chore){compile_host_side, &host}, (Chore){compile_device_side, &device}))
         return false;

@@ -6,6 +6,7 @@ typedef struct {
     Input input;
     const char *stem;  /* Of its intermediate files; no other unit of the job has the same. */
     Args dependencies; /* Each function adds the files that it read. */
+    bool has_host_side;
 } Unit;
 
 /* For any source. */

@@ -54,6 +54,10 @@ class Flags(Case):
             command = (NVCC, "-Iown", "-ptx", "a.cu", "-o", "-")
             self.assertEqual(self.succeed(*command), self.succeed(*command, HEDDLE_CACHE_DIR="/dev/null/cache"))
 
+    def test_static_variables_keep_their_names_for_the_driver_api(self):
+        self.write("a.cu", "static __constant__ int in[2]; static __device__ int out; __global__ void k() { out = *in; }")
+        self.assertRegex(self.succeed(NVCC, "-ptx", "a.cu", "-o", "-"), r"(?s)ld\.const.*\[in\].*st\.global.*\[out\]")
+
     def test_ptxas(self):
         self.write("a.ptx", self.ptx())
         self.succeed(TOOLKIT / "bin/ptxas", "-v", "--gpu-name=sm_89", "-O", "3", "a.ptx", "-o", "a.cubin")

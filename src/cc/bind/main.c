@@ -5,7 +5,10 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { NVPTX_SHARED = 3 }; /* An address space. */
 
 static bool is_kernel(Binder *binder, LLVMValueRef function)
 {
@@ -77,6 +80,22 @@ static void unify_static_variables(Binder *binder)
             LLVMReplaceAllUsesWith(old, global);
             LLVMDeleteGlobal(old);
         }
+    }
+}
+
+/* nvcc keeps a static variable under its plain name, by which the host may read and write it. clang would fold it away,
+ * as no host code here uses it. A constant with a value stays clang's: headers hold many, which nobody changes. */
+static void expose_static_variables(Binder *binder)
+{
+    for_each_global (global, binder->module) {
+        char *name;
+        if (strncmp(name_of(global), "_ZL", 3) != 0 || strtoul(name_of(global) + 3, &name, 10) != strlen(name) ||
+            LLVMIsDeclaration(global) || LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == NVPTX_SHARED ||
+            (LLVMIsGlobalConstant(global) && !LLVMIsNull(LLVMGetInitializer(global))))
+            continue;
+        LLVMSetValueName2(global, arena_copy(binder->arena, name, strlen(name)), strlen(name));
+        LLVMSetLinkage(global, LLVMExternalLinkage);
+        LLVMSetExternallyInitialized(global, true);
     }
 }
 
@@ -225,7 +244,9 @@ static bool bind(Binder *binder, int argc, char **argv, Error *error)
         bind_launches(binder);
         bind_copies(binder);
         for (char **word = argv + 3; *word; word++)
-            (strcmp(*word, "tidy") ? restrict_parameters : tidy)(binder);
+            (!strcmp(*word, "expose") ? expose_static_variables
+             : !strcmp(*word, "tidy") ? tidy
+                                      : restrict_parameters)(binder);
     }
     return ok && (!LLVMWriteBitcodeToFile(binder->module, argv[2]) ||
                   error_set(error, ERROR_SYSTEM, "cannot write %s", argv[2]));

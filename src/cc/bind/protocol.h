@@ -3,11 +3,11 @@
  * heddle-bind edits a module between clang's front end and its optimiser. It is a program of its own so that the heddle
  * command and NVRTC need no LLVM in their process.
  *
- *     heddle-bind device BITCODE [restrict] [tidy]
+ *     heddle-bind device BITCODE [expose] [restrict] [tidy]
  *     heddle-bind host BITCODE FATBIN LIBRARY_FOLDER [ID]
  *
- * The bitcode is changed in place. "tidy" does the little that code needs which will not be optimised. An ID makes the
- * device code relocatable. */
+ * The bitcode is changed in place. "expose" lets the driver API find static variables. "tidy" does the little that code
+ * needs which will not be optimised. An ID makes the device code relocatable. */
 #pragma once
 #include <stdint.h>
 
