@@ -62,12 +62,17 @@ typedef struct {
     uint32_t unused;
 } CheckMail;
 
+typedef Checked LoadHook(const Thread *thread, uint64_t address, uint64_t access);
+typedef uint64_t StoreHook(const Thread *thread, uint64_t address, uint64_t access, uint64_t value, uint64_t mask,
+                           uint32_t origin);
+
 /* The Block's `tool`. The addresses are generic. Each hook for an access is called before it, and returns where the
  * access is to go: to a harmless place, if it is wrong. */
 typedef struct {
-    Checked (*load)(const Thread *thread, uint64_t address, uint64_t access);
-    uint64_t (*store)(const Thread *thread, uint64_t address, uint64_t access, uint64_t value, uint64_t mask,
-                      uint32_t origin);
+    LoadHook *load;
+    StoreHook *store;
+    LoadHook *load_word; /* Faster, and only for 4 bytes that are not strong. */
+    StoreHook *store_word;
     Checked (*update)(const Thread *thread, uint64_t address, uint64_t access, uint32_t origin);
     /* Before those, for an address that was derived from a local variable's. */
     uint64_t (*confine)(const Thread *thread, uint64_t address, uint64_t access, Bounds bounds);

@@ -3,8 +3,6 @@
 #include "check/race.h"
 #include "check/view.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* ---- Races ---- */
 
 static Strength strength_in(const View *view, Access access)
@@ -14,15 +12,18 @@ static Strength strength_in(const View *view, Access access)
     return access.strength;
 }
 
-ALWAYS_INLINE void check_races(Probe *probe, const View *view, uint32_t thread, uintptr_t address, Access access,
-                               Deed deed, uint64_t value)
+ALWAYS_INLINE bool check_races(Probe *probe, const View *view, uint32_t thread, uintptr_t address, Access access,
+                               Deed deed, uint64_t value, bool in_haste)
 {
     Cell floor = view->kind == MEMORY_SHARED ? probe->block.stamp : view->floor;
     Cell bytes = access.size >= 4 ? CELL_BYTES : ((1u << access.size) - 1) << address % 4 & CELL_BYTES;
     Cell now = probe->lanes[thread].stamp | MIN(access.site, CELL_LAST_SITE) << CELL_SITE_AT |
                strength_in(view, access) << CELL_STRENGTH_AT | (deed == DEED_READ ? 0 : CELL_WRITES) | bytes;
     for (unsigned at = 0; at < access.size; at += 4, value >>= 32)
-        race_touch(&(Touch){probe, view, thread, access, deed, address + at, (uint32_t)value}, floor, now);
+        if (!race_touch(&(Touch){probe, view, thread, access, deed, address + at, (uint32_t)value}, floor, now,
+                        in_haste))
+            return false;
+    return true;
 }
 
 /* A strong write to memory that the host can see may be a flag for it. */
@@ -121,7 +122,7 @@ ALWAYS_INLINE void write_taint(Probe *probe, const View *view, const Thread *thr
 
 /* ---- Hooks ---- */
 
-static Checked load(const Thread *thread, uint64_t address, uint64_t role)
+static __attribute__((noinline)) Checked load(const Thread *thread, uint64_t address, uint64_t role)
 {
     Probe *probe = probe_of(thread->block);
     Access access = {.word = role};
@@ -129,14 +130,14 @@ static Checked load(const Thread *thread, uint64_t address, uint64_t role)
     if (!view || !view->shadow.defined)
         return (Checked){view ? address : to_address(probe->scratch), 0};
     if (view->kind != MEMORY_LOCAL)
-        check_races(probe, view, thread->index, address, access, DEED_READ, 0);
+        check_races(probe, view, thread->index, address, access, DEED_READ, 0, false);
     uint64_t mask = undefined_bits(view, address, access.size);
     return (Checked){address,
                      mask && access.size <= 8 ? read_undefined(probe, view, thread, address, access, mask) : 0};
 }
 
-static uint64_t store(const Thread *thread, uint64_t address, uint64_t role, uint64_t value, uint64_t mask,
-                      uint32_t origin)
+static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t address, uint64_t role, uint64_t value,
+                                                uint64_t mask, uint32_t origin)
 {
     Probe *probe = probe_of(thread->block);
     Access access = {.word = role};
@@ -146,12 +147,50 @@ static uint64_t store(const Thread *thread, uint64_t address, uint64_t role, uin
     if (view->kind != MEMORY_LOCAL) {
         probe->port.has_progressed |= read_bits(to_pointer(address), access.size) != value;
         if (view->shadow.defined)
-            check_races(probe, view, thread->index, address, access, DEED_WRITE, value);
+            check_races(probe, view, thread->index, address, access, DEED_WRITE, value, false);
         if (access.strength != STRONG_NEVER)
             hand_on(probe, view, thread->index, address, access);
     }
     if (view->shadow.defined)
         write_taint(probe, view, thread, address, access, mask, origin);
+    return address;
+}
+
+/* The usual case of those two: a plain access to a whole word, in the same object as the last at its site, where
+ * nothing is amiss. */
+
+ALWAYS_INLINE Access plain_word(uint64_t role)
+{
+    return (Access){.site = ((Access){.word = role}).site, .size = 4, .misalignment = 3};
+}
+
+static Checked load_word(const Thread *thread, uint64_t address, uint64_t role)
+{
+    Probe *probe = probe_of(thread->block);
+    Access access = plain_word(role);
+    const View *view = view_at_hand(probe, address, access, DEED_READ);
+    if (!view || !view->shadow.defined)
+        return load(thread, address, role);
+    if (view->tag && *shadow_tag(&view->shadow, address) == view->tag)
+        return (Checked){address, 0};
+    if (undefined_bits(view, address, 4) ||
+        !check_races(probe, view, thread->index, address, access, DEED_READ, 0, true))
+        return load(thread, address, role);
+    return (Checked){address, 0};
+}
+
+static uint64_t store_word(const Thread *thread, uint64_t address, uint64_t role, uint64_t value, uint64_t mask,
+                           uint32_t origin)
+{
+    Probe *probe = probe_of(thread->block);
+    Access access = plain_word(role);
+    const View *view = view_at_hand(probe, address, access, DEED_WRITE);
+    if (!view || !view->shadow.defined || origin)
+        return store(thread, address, role, value, mask, origin);
+    probe->port.has_progressed |= read_bits(to_pointer(address), 4) != value;
+    if (!check_races(probe, view, thread->index, address, access, DEED_WRITE, value, true))
+        return store(thread, address, role, value, 0, 0);
+    write_bits(shadow_defined(&view->shadow, address), 4, UINT64_MAX);
     return address;
 }
 
@@ -164,7 +203,7 @@ static Checked update(const Thread *thread, uint64_t address, uint64_t role, uin
         return (Checked){to_address(probe->scratch), 0};
     probe->port.has_progressed |= !access.is_observed;
     if (view->shadow.defined && view->kind != MEMORY_LOCAL)
-        check_races(probe, view, thread->index, address, access, DEED_UPDATE, 0);
+        check_races(probe, view, thread->index, address, access, DEED_UPDATE, 0, false);
     hand_on(probe, view, thread->index, address, access);
     if (!view->shadow.defined)
         return (Checked){address, 0};
@@ -233,6 +272,8 @@ void access_connect(CheckPort *port)
 {
     port->load = load;
     port->store = store;
+    port->load_word = load_word;
+    port->store_word = store_word;
     port->update = update;
     port->confine = confine;
     port->observe = observe;

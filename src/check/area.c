@@ -307,10 +307,22 @@ static bool supersedes(const Visit *later, const Visit *earlier)
     return later->writes >= earlier->writes && !memcmp(&later->box, &earlier->box, sizeof(Box));
 }
 
+static void renew_tag(Area *area, Epoch kernel)
+{
+    if (epoch_equals(area->tagged, kernel) || !area->shadow.defined)
+        return;
+    area->tagged = kernel;
+    if (area->tag == UINT8_MAX)
+        memset(area->shadow.tags, 0, area->shadow.size / 4);
+    area->tag = (uint8_t)(area->tag % UINT8_MAX + 1);
+}
+
 void area_visit(Area *area, const Job *job, const Visit *visit)
 {
     guard_open(area);
     prepare_shadow(area, job, visit->party.actor == ACTOR_THREAD);
+    if (visit->party.actor == ACTOR_THREAD)
+        renew_tag(area, job->epoch);
     Visit added = *visit;
     size_t kept = 0;
     for (const Visit *old = area->visits.items; old < area->visits.items + area->visits.count; old++) {

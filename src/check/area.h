@@ -31,6 +31,8 @@ typedef struct Area {
     Shadow shadow;
     Epoch first_visitor; /* Of managed memory that is not wholly defined. */
     VECTOR(Visit) visits;
+    Epoch tagged; /* The last kernel to visit, */
+    uint8_t tag;  /* and what it marks words with. */
 
     /* guard.c's. */
     int protection;

@@ -13,6 +13,7 @@ typedef struct {
     Shadow shadow; /* Has no arrays for memory that is Heddle's own. */
     Cell floor;    /* Each cell below it precedes the whole grid. */
     MemoryKind kind;
+    uint8_t tag; /* The grid's for this area, or 0. */
     bool may_write;
     bool is_mixed; /* Its cells may be those of jobs that do not precede this one. */
     bool is_open;  /* To the host or another process. */

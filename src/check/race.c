@@ -16,14 +16,15 @@ static Distance distance_of(const Touch *touch, const Run *run, Cell earlier)
 static bool changes_nothing(const Touch *touch, Cell earlier, Distance distance)
 {
     return touch->deed == DEED_WRITE && earlier & CELL_WRITES && cell_strength(earlier) == STRONG_NEVER &&
-           distance != APART_IN_STREAMS && !memcmp(to_pointer(touch->address), &touch->value, MIN(touch->access.size, 4));
+           distance != APART_IN_STREAMS &&
+           !memcmp(to_pointer(touch->address), &touch->value, MIN(touch->access.size, 4));
 }
 
 void race_judge(const Touch *touch, Cell now, Cell earlier)
 {
     Probe *probe = touch->probe;
     const Run *run = run_of(earlier);
-    if (!run || order_precedes(probe, touch->thread, earlier, touch->access.is_cached))
+    if (!run)
         return;
     Distance distance = distance_of(touch, run, earlier);
     bool are_atomic = cell_strength(now) != STRONG_NEVER && cell_strength(earlier) != STRONG_NEVER;
@@ -35,9 +36,10 @@ void race_judge(const Touch *touch, Cell now, Cell earlier)
         ((FindingRecord *)to_pointer(memo->answer))->count++;
         return;
     }
-    FindingRecord finding = {PROBLEM_RACE, distance, .address = touch->address,
-                             .parties = {probe_party(probe, touch->thread, touch->access.site, touch->deed), run_party(run, earlier)},
-                             .target = view_target(probe, touch->view, touch->address)};
+    FindingRecord finding = {
+        PROBLEM_RACE, distance, .address = touch->address,
+        .parties = {probe_party(probe, touch->thread, touch->access.site, touch->deed), run_party(run, earlier)},
+        .target = view_target(probe, touch->view, touch->address)};
     finding.parties[0].size = touch->access.size;
     memo->answer = to_address(finding_report(&finding));
 }

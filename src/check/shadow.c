@@ -13,7 +13,7 @@ enum {
     SLACK = 32,
 };
 
-static size_t bytes_for(size_t size) { return size + size + size / 4 * sizeof(History); }
+static size_t bytes_for(size_t size) { return size + size + size / 4 * (sizeof(History) + 1); }
 
 static char *map(size_t size)
 {
@@ -34,7 +34,12 @@ bool shadow_init(Shadow *shadow, uintptr_t start, size_t size)
         *shadow = (Shadow){0};
         return false;
     }
-    *shadow = (Shadow){start & ~(uintptr_t)3, (uint8_t *)bytes, (uint32_t *)(bytes + size), (History *)(bytes + 2 * size), size};
+    *shadow = (Shadow){start & ~(uintptr_t)3,
+                       (uint8_t *)bytes,
+                       (uint32_t *)(bytes + size),
+                       (History *)(bytes + 2 * size),
+                       (uint8_t *)bytes + bytes_for(size) - size / 4,
+                       size};
     return true;
 }
 

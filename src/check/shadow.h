@@ -8,7 +8,8 @@
  * site, and its stamp. The stamp is the thread, then the thread's time within a run, then the run (check/order.h). So a
  * later access of a block has a greater cell. 0 is no access.
  *
- * Workers read and write cells with no lock. Each cell is whole in itself, so that can hide a race but not make one up. */
+ * Workers read and write cells with no lock. Each cell is whole in itself, so that can hide a race but not make one up.
+ */
 typedef uint64_t Cell;
 
 enum {
@@ -25,7 +26,10 @@ enum {
     TIMES_IN_RUN = 1 << (CELL_RUN_AT - CELL_TIME_AT),
 };
 
-static inline uint32_t cell_field(Cell cell, unsigned from, unsigned to) { return (uint32_t)(cell >> from & low_bits(to - from)); }
+static inline uint32_t cell_field(Cell cell, unsigned from, unsigned to)
+{
+    return (uint32_t)(cell >> from & low_bits(to - from));
+}
 static inline uint32_t cell_strength(Cell cell) { return cell_field(cell, CELL_STRENGTH_AT, CELL_SITE_AT); }
 static inline uint32_t cell_site(Cell cell) { return cell_field(cell, CELL_SITE_AT, CELL_THREAD_AT); }
 static inline uint32_t cell_thread(Cell cell) { return cell_field(cell, CELL_THREAD_AT, CELL_TIME_AT); }
@@ -44,12 +48,13 @@ typedef struct {
     _Atomic Cell cells[3];
 } History;
 
-/* Eight times the size of the memory, of which the origins are seldom touched. */
+/* Some eight times the size of the memory, of which the origins are seldom touched. */
 typedef struct {
     uintptr_t base;    /* The address that the first of each array stands for; a multiple of 4. */
     uint8_t *defined;  /* A bit for each bit. NULL if there is no shadow. */
     uint32_t *origins; /* For each word: that of its undefined bits, or 0 if they were never written. */
     History *histories;
+    uint8_t *tags; /* For each word: the tag of the last grid whose reads of it needed no more checking, or 0. */
     size_t size;
 } Shadow;
 
@@ -61,8 +66,16 @@ void shadow_destroy(Shadow *shadow);
 void shadow_shrink(const Shadow *shadow);
 
 static inline uint8_t *shadow_defined(const Shadow *s, uintptr_t address) { return s->defined + (address - s->base); }
-static inline uint32_t *shadow_origin(const Shadow *s, uintptr_t address) { return s->origins + (address - s->base) / 4; }
-static inline History *shadow_history(const Shadow *s, uintptr_t address) { return s->histories + (address - s->base) / 4; }
+static inline uint32_t *shadow_origin(const Shadow *s, uintptr_t address)
+{
+    return s->origins + (address - s->base) / 4;
+}
+static inline History *shadow_history(const Shadow *s, uintptr_t address)
+{
+    return s->histories + (address - s->base) / 4;
+}
+
+static inline uint8_t *shadow_tag(const Shadow *s, uintptr_t address) { return s->tags + (address - s->base) / 4; }
 
 void shadow_define(const Shadow *shadow, uintptr_t start, size_t size);
 void shadow_undefine(const Shadow *shadow, uintptr_t start, size_t size);

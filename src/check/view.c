@@ -47,8 +47,9 @@ static bool view_shared(Probe *probe, const Block *block)
         const SiteVariable *variable = sites_variable(sites, i);
         const char *name = sites_string(sites, variable->name);
         View *view = &probe->shared.items[i];
-        *view = (View){to_address(block->shared) + variable->offset, *name ? variable->size : block->dynamic_shared_size,
-                       .kind = MEMORY_SHARED, .may_write = true, .name = *name ? finding_string(name) : 0};
+        *view =
+            (View){to_address(block->shared) + variable->offset, *name ? variable->size : block->dynamic_shared_size,
+                   .kind = MEMORY_SHARED, .may_write = true, .name = *name ? finding_string(name) : 0};
         view->shadow.base = (view->start & ~(uintptr_t)3) - probe->shared_size;
         probe->shared_size += round_up(view->size + 3, 4);
     }
@@ -80,7 +81,8 @@ bool views_begin_grid(Probe *probe)
     return view_shared(probe, block);
 }
 
-/* The stack beyond the frames that are known is left as it is: it is large, and a frame is written before it is read. */
+/* The stack beyond the frames that are known is left as it is: it is large, and a frame is written before it is read.
+ */
 void views_begin_block(Probe *probe)
 {
     const Block *block = &probe->station->block;
@@ -141,7 +143,8 @@ static bool holds(const View *view, uintptr_t address, size_t size)
 static View *nearest_shared(const Probe *probe, uintptr_t address)
 {
     View *view = probe->shared.items;
-    while (view + 1 < probe->shared.items + probe->shared.count && address > (view->start + view->size + view[1].start) / 2)
+    while (view + 1 < probe->shared.items + probe->shared.count &&
+           address > (view->start + view->size + view[1].start) / 2)
         view++;
     return view;
 }
@@ -204,12 +207,16 @@ static View *view_area(Probe *probe, Area *area, uintptr_t address, const Party 
         finding_report(&(FindingRecord){PROBLEM_PEER_MEMORY, (uint32_t)job->action->context->device, .address = address,
                                         .parties = {*party}, .target = area_target(area, address)});
     area_visit(area, job, &(Visit){job->epoch, job->party, .writes = writes});
-    View view = {area->start, area->size, area->shadow, .kind = area->target.kind, .may_write = writes,
-                 .is_open = area_is_open_to_others(area), .area = area};
+    View view = {area->start,         area->size,
+                 area->shadow,        .kind = area->target.kind,
+                 .may_write = writes, .is_open = area_is_open_to_others(area),
+                 .area = area};
     bool races = avoid_boxes(probe, &view, address, party, !writes && access.strength != STRONG_NEVER);
     view.floor = view.is_mixed ? 1 : (Cell)job->first_run << CELL_RUN_AT;
+    view.tag = view.is_mixed ? 0 : area->tag;
 
-    View *slot = races && ++probe->races_with_boxes < COUNTED_RACES ? &probe->passing : &probe->areas[probe->next_view++ % AREA_VIEWS];
+    View *slot = races && ++probe->races_with_boxes < COUNTED_RACES ? &probe->passing
+                                                                    : &probe->areas[probe->next_view++ % AREA_VIEWS];
     area_drop(slot->area);
     area_keep(area);
     *slot = view;
@@ -241,7 +248,8 @@ static View *find_area(Probe *probe, const Thread *thread, uintptr_t address, Ac
 
 /* ---- Any access ---- */
 
-static View *find_in_block(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed, bool is_local)
+static View *find_in_block(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed,
+                           bool is_local)
 {
     View *view = is_local ? &probe->local : nearest_shared(probe, address);
     View own = is_local ? (View){local_start(thread), thread->block->local_size, .kind = MEMORY_LOCAL} : *view;

@@ -11,12 +11,18 @@ void views_refresh(Probe *probe);
 /* NULL, after a report, if the access is wrong. */
 const View *view_find(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed);
 
-static inline const View *view_of(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed)
+/* The site's last view, if that allows the access; otherwise NULL. It is never that of local memory. */
+static inline const View *view_at_hand(const Probe *probe, uintptr_t address, Access access, Deed deed)
 {
     const View *view = probe->by_site[access.site % SITE_SLOTS];
     uintptr_t offset = address - view->start;
     bool fits = offset < view->size && offset + access.size <= view->size && !(address & access.misalignment);
-    return fits && (deed == DEED_READ || view->may_write) ? view : view_find(probe, thread, address, access, deed);
+    return fits && (deed == DEED_READ || view->may_write) ? view : NULL;
+}
+
+static inline const View *view_of(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed)
+{
+    return view_at_hand(probe, address, access, deed) ?: view_find(probe, thread, address, access, deed);
 }
 
 Target view_target(const Probe *probe, const View *view, uintptr_t address);

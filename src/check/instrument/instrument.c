@@ -99,6 +99,12 @@ static Val generic_address(Unit *u, Val access)
     return ir_binary(u, LLVMAdd, base, LLVMBuildSExt(u->b, ir_to_integer(u, address, u->i32), u->i64, ""));
 }
 
+static bool is_plain_word(Val role)
+{
+    Access access = {.word = LLVMConstIntGetZExtValue(role)};
+    return access.size == 4 && access.misalignment == 3 && access.strength == STRONG_NEVER && !access.is_local;
+}
+
 /* Returns the address to use, and gives the instruction the taint of what it reads. */
 static Val check_read(Pass *p, Val inst, Val address, Val role)
 {
@@ -106,7 +112,8 @@ static Val check_read(Pass *p, Val inst, Val address, Val role)
     Ty pair = LLVMStructTypeInContext(u->context, (Ty[]){u->i64, u->i64}, 2, false);
     bool loads = ir_opcode(inst) == LLVMLoad;
     Val checked =
-        loads ? HOOK(p, load, pair, address, role)
+        loads ? call_hook(p, is_plain_word(role) ? offsetof(CheckPort, load_word) : offsetof(CheckPort, load), pair,
+                          VALS(LLVMGetParam(p->function, 0), address, role))
               : HOOK(p, update, pair, address, role, taint_origin(p, ir_operand(inst, ir_operand_count(inst) - 1)));
     Taint taint = {.origin = ir_resize(u, LLVMBuildExtractValue(u->b, checked, 1, ""), u->i32)};
     unsigned bits = 8 * ir_size(u, pass_accessed_type(inst));
@@ -123,8 +130,9 @@ static Val check_store(Pass *p, Val inst, Val address, Val role)
 {
     Unit *u = p->u;
     Val value = ir_operand(inst, 0);
-    return HOOK(p, store, u->i64, address, role, ir_to_integer(u, value, u->i64),
-                ir_resize(u, taint_mask(p, value), u->i64), taint_origin(p, value));
+    return call_hook(p, is_plain_word(role) ? offsetof(CheckPort, store_word) : offsetof(CheckPort, store), u->i64,
+                     VALS(LLVMGetParam(p->function, 0), address, role, ir_to_integer(u, value, u->i64),
+                          ir_resize(u, taint_mask(p, value), u->i64), taint_origin(p, value)));
 }
 
 static void observe(Pass *p, Val inst, Val address, Val role)
