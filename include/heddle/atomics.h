@@ -6,49 +6,52 @@
 /* Atomics are relaxed, yet programs count on the compiler's not moving other accesses across them. */
 #define __HEDDLE_COMPILER_FENCE() __HEDDLE_VOLATILE_PTX("" :: : "memory")
 
-/* The plain form is the compiler's own atomic, so that it learns the address space. It serves _block too: a narrower
- * scope is no cheaper on either device. Only inline PTX can ask for the system's scope. */
-#define __HEDDLE_ATOMIC(name, Type, builtin, instruction, reg, sign)                                  \
-    __HEDDLE_REPLACEABLE Type atomic##name(Type *address, Type value)                                 \
-    {                                                                                                 \
-        __HEDDLE_COMPILER_FENCE();                                                                    \
-        Type old = builtin;                                                                           \
-        __HEDDLE_COMPILER_FENCE();                                                                    \
-        return old;                                                                                   \
-    }                                                                                                 \
-    __HEDDLE_REPLACEABLE Type atomic##name##_block(Type *address, Type value)                         \
-    {                                                                                                 \
-        return atomic##name<>(address, value);                                                        \
-    }                                                                                                 \
-    __HEDDLE_REPLACEABLE Type atomic##name##_system(Type *address, Type value)                        \
-    {                                                                                                 \
-        Type old;                                                                                     \
-        __HEDDLE_VOLATILE_PTX("atom.sys." instruction " %0, [%1], %2;" : "=" reg(old) : "l"(address), \
-                              reg(sign value) : "memory");                                            \
-        return old;                                                                                   \
+/* Only inline PTX can ask for a scope. In shared memory all scopes are one. */
+#define __HEDDLE_SCOPED_ATOMIC(name, suffix, scope, Type, instruction, reg, sign)                           \
+    __HEDDLE_REPLACEABLE Type atomic##name##suffix(Type *address, Type value)                               \
+    {                                                                                                       \
+        if (!__HEDDLE_SM(60) || __nvvm_isspacep_shared(address))                                            \
+            return atomic##name<>(address, value);                                                          \
+        Type old;                                                                                           \
+        __HEDDLE_VOLATILE_PTX("atom." scope "." instruction " %0, [%1], %2;" : "=" reg(old) : "l"(address), \
+                              reg(sign value) : "memory");                                                  \
+        return old;                                                                                         \
     }
+#define __HEDDLE_SCOPED_CAS(suffix, scope, Type, bits, reg)                                                   \
+    __HEDDLE_REPLACEABLE Type atomicCAS##suffix(Type *address, Type expected, Type value)                     \
+    {                                                                                                         \
+        if (!__HEDDLE_SM(60) || __nvvm_isspacep_shared(address))                                              \
+            return atomicCAS<>(address, expected, value);                                                     \
+        Type old;                                                                                             \
+        __HEDDLE_VOLATILE_PTX("atom." scope ".cas.b" bits " %0, [%1], %2, %3;" : "=" reg(old) : "l"(address), \
+                              reg(expected), reg(value) : "memory");                                          \
+        return old;                                                                                           \
+    }
+
+/* The plain form is the compiler's own atomic, so that it learns the address space. */
+#define __HEDDLE_ATOMIC(name, Type, builtin, instruction, reg, sign)          \
+    __HEDDLE_REPLACEABLE Type atomic##name(Type *address, Type value)         \
+    {                                                                         \
+        __HEDDLE_COMPILER_FENCE();                                            \
+        Type old = builtin;                                                   \
+        __HEDDLE_COMPILER_FENCE();                                            \
+        return old;                                                           \
+    }                                                                         \
+    __HEDDLE_SCOPED_ATOMIC(name, _block, "cta", Type, instruction, reg, sign) \
+    __HEDDLE_SCOPED_ATOMIC(name, _system, "sys", Type, instruction, reg, sign)
 #define __HEDDLE_FETCH(name, Type, operation, instruction, reg) \
     __HEDDLE_ATOMIC(name, Type, __atomic_##operation(address, value, __ATOMIC_RELAXED), instruction, reg, )
 
-#define __HEDDLE_ATOMIC_CAS(Type, bits, reg)                                                                           \
-    __HEDDLE_REPLACEABLE Type atomicCAS(Type *address, Type expected, Type value)                                      \
-    {                                                                                                                  \
-        __HEDDLE_COMPILER_FENCE();                                                                                     \
-        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);             \
-        __HEDDLE_COMPILER_FENCE();                                                                                     \
-        return expected;                                                                                               \
-    }                                                                                                                  \
-    __HEDDLE_REPLACEABLE Type atomicCAS_block(Type *address, Type expected, Type value)                                \
-    {                                                                                                                  \
-        return atomicCAS<>(address, expected, value);                                                                  \
-    }                                                                                                                  \
-    __HEDDLE_REPLACEABLE Type atomicCAS_system(Type *address, Type expected, Type value)                               \
-    {                                                                                                                  \
-        Type old;                                                                                                      \
-        __HEDDLE_VOLATILE_PTX("atom.sys.cas.b" bits " %0, [%1], %2, %3;" : "=" reg(old) : "l"(address), reg(expected), \
-                              reg(value) : "memory");                                                                  \
-        return old;                                                                                                    \
-    }
+#define __HEDDLE_ATOMIC_CAS(Type, bits, reg)                                                               \
+    __HEDDLE_REPLACEABLE Type atomicCAS(Type *address, Type expected, Type value)                          \
+    {                                                                                                      \
+        __HEDDLE_COMPILER_FENCE();                                                                         \
+        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
+        __HEDDLE_COMPILER_FENCE();                                                                         \
+        return expected;                                                                                   \
+    }                                                                                                      \
+    __HEDDLE_SCOPED_CAS(_block, "cta", Type, bits, reg)                                                    \
+    __HEDDLE_SCOPED_CAS(_system, "sys", Type, bits, reg)
 
 #define __HEDDLE_ORDERED_ATOMICS(Type, sign, bits, reg)         \
     __HEDDLE_FETCH(Min, Type, fetch_min, "min." sign bits, reg) \
@@ -80,6 +83,8 @@ __HEDDLE_ATOMIC(Exch, float, __builtin_bit_cast(float, atomicExch<>((int *)addre
 #undef __HEDDLE_ATOMIC_CAS
 #undef __HEDDLE_FETCH
 #undef __HEDDLE_ATOMIC
+#undef __HEDDLE_SCOPED_CAS
+#undef __HEDDLE_SCOPED_ATOMIC
 
 /* The compiler makes this one a loop on the surrounding word, which only old targets need. */
 __HEDDLE_REPLACEABLE unsigned short atomicCAS(unsigned short *address, unsigned short expected, unsigned short value)

@@ -29,7 +29,8 @@ typedef enum { STRONG_NEVER, STRONG_IN_BLOCK, STRONG_IN_DEVICE, STRONG_UNLESS_SH
 /* What is known of an access when the kernel is compiled. */
 typedef union {
     struct {
-        uint32_t site;
+        uint32_t site : 24;
+        uint32_t slot : 8;          /* Tells it from the accesses round it, which may have the same site. */
         uint8_t size, misalignment; /* The second has the bits that its address must not. */
         uint8_t strength;
         bool is_shared : 1; /* Its instruction names shared memory; */

@@ -156,12 +156,13 @@ static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t a
     return address;
 }
 
-/* The usual case of those two: a plain access to a whole word, in the same object as the last at its site, where
+/* The usual case of those two: a plain access to a whole word, in the same object as the instruction's last, where
  * nothing is amiss. */
 
 ALWAYS_INLINE Access plain_word(uint64_t role)
 {
-    return (Access){.site = ((Access){.word = role}).site, .size = 4, .misalignment = 3};
+    Access access = {.word = role};
+    return (Access){.site = access.site, .slot = access.slot, .size = 4, .misalignment = 3};
 }
 
 static Checked load_word(const Thread *thread, uint64_t address, uint64_t role)

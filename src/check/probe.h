@@ -4,7 +4,7 @@
 #include "check/area.h"
 #include "cpu/station.h"
 
-enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, SITE_SLOTS = 256, AREA_VIEWS = 32, BLOCK_FLAGS = 256 };
+enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, AREA_VIEWS = 32, BLOCK_FLAGS = 256 };
 
 /* A stretch of memory in which an access needs no more tests than those of its shadow. */
 typedef struct {
@@ -68,7 +68,7 @@ typedef struct {
     uint32_t thread_count;
 
     /* view.c's. */
-    View *by_site[SITE_SLOTS];
+    View *by_slot[UINT8_MAX + 1];
     View areas[AREA_VIEWS], local, passing;
     VECTOR(View) shared;
     Shadow shared_shadow;

@@ -67,8 +67,8 @@ bool views_begin_grid(Probe *probe)
 {
     const Block *block = &probe->station->block;
     forget_areas(probe);
-    for (size_t i = 0; i < SITE_SLOTS; i++)
-        probe->by_site[i] = &probe->areas[0];
+    for (size_t i = 0; i < COUNT_OF(probe->by_slot); i++)
+        probe->by_slot[i] = &probe->areas[0];
     probe->races_with_boxes = 0;
 
     View *local = &probe->local;
@@ -279,6 +279,6 @@ const View *view_find(Probe *probe, const Thread *thread, uintptr_t address, Acc
         return NULL;
     }
     if (view && view != &probe->passing && !is_local)
-        probe->by_site[access.site % SITE_SLOTS] = view;
+        probe->by_slot[access.slot] = view;
     return view;
 }

@@ -1,4 +1,4 @@
-/* Finding the object that an access lies in. Each site remembers its last, so that is usually one comparison. */
+/* Finding the object that an access lies in. Each instruction remembers its last, so that is usually one comparison. */
 #pragma once
 #include "check/probe.h"
 
@@ -11,10 +11,10 @@ void views_refresh(Probe *probe);
 /* NULL, after a report, if the access is wrong. */
 const View *view_find(Probe *probe, const Thread *thread, uintptr_t address, Access access, Deed deed);
 
-/* The site's last view, if that allows the access; otherwise NULL. It is never that of local memory. */
+/* The instruction's last view, if that allows the access; otherwise NULL. It is never that of local memory. */
 static inline const View *view_at_hand(const Probe *probe, uintptr_t address, Access access, Deed deed)
 {
-    const View *view = probe->by_site[access.site % SITE_SLOTS];
+    const View *view = probe->by_slot[access.slot];
     uintptr_t offset = address - view->start;
     bool fits = offset < view->size && offset + access.size <= view->size && !(address & access.misalignment);
     return fits && (deed == DEED_READ || view->may_write) ? view : NULL;

@@ -21,7 +21,9 @@ typedef struct {
     Map bounded; /* Has each value that may be derived from a local variable's address. */
     Map bounds;
     Map updated; /* The atomics on each address, as Vals. */
-    Map polled;  /* Has each address that some loop waits on. */
+    Map guesses; /* Has each value that a compare-and-swap's guess is made from. */
+    uint8_t accesses;
+    Map polled; /* Has each address that some loop waits on. */
 } Pass;
 
 static inline SiteMark pass_site(const Pass *p, Val inst)

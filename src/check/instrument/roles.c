@@ -9,7 +9,7 @@ typedef enum { DECIDES_NOTHING, DECIDES_BRANCH, DECIDES_EXIT } Influence;
 static bool passes_value_on(Val user)
 {
     return ir_is_pure(user) || ir_opcode(user) == LLVMPHI || LLVMIsATerminatorInst(user) || ir_is_wait(user) ||
-           ir_opcode(user) == LLVMStore || ir_opcode(user) == LLVMAtomicCmpXchg;
+           ir_opcode(user) == LLVMStore;
 }
 
 static bool leaves_loop_of(const Pass *p, Val branch, Val load)
@@ -39,7 +39,7 @@ static Influence influence_of(Pass *p, Val load)
         Val inst = (Val)entry->key;
         if (inst && LLVMIsATerminatorInst(inst) && leaves_loop_of(p, inst, load))
             return DECIDES_EXIT;
-        if (inst && (LLVMIsATerminatorInst(inst) || ir_opcode(inst) == LLVMAtomicCmpXchg || is_spill(p, inst)))
+        if (inst && (LLVMIsATerminatorInst(inst) || is_spill(p, inst)))
             influence = DECIDES_BRANCH;
     }
     return influence;
@@ -58,6 +58,15 @@ static bool counts(Val inst)
            does(inst, LLVMAtomicRMWBinOpUIncWrap) || does(inst, LLVMAtomicRMWBinOpUDecWrap);
 }
 
+static void find_guesses(Pass *p, Val value)
+{
+    if (!ir_opcode(value) || map_get(&p->guesses, value))
+        return;
+    map_put(&p->u->arena, &p->guesses, value, value);
+    for (unsigned i = 0; (ir_is_pure(value) || ir_opcode(value) == LLVMPHI) && i < ir_operand_count(value); i++)
+        find_guesses(p, ir_operand(value, i));
+}
+
 void roles_find(Pass *p)
 {
     Arena *arena = &p->u->arena;
@@ -66,6 +75,8 @@ void roles_find(Pass *p)
             if (!pass_is_checked(p, inst))
                 continue;
             Val address = ir_address(p->u, inst);
+            if (ir_opcode(inst) == LLVMAtomicCmpXchg)
+                find_guesses(p, ir_operand(inst, 1));
             if (is_update(inst) && !counts(inst)) {
                 Vals *updates = map_get(&p->updated, address) ?: NEW(arena, Vals);
                 array_push(arena, updates, inst);
@@ -79,6 +90,8 @@ void roles_find(Pass *p)
 /* The first guess of a compare-and-swap, or a test that only saves an atomic: a stale value does no harm. */
 static bool is_guess(Pass *p, Val load)
 {
+    if (map_get(&p->guesses, load))
+        return true;
     const Vals *updates = map_get(&p->updated, ir_address(p->u, load));
     if (updates)
         for_each (update, updates)
@@ -110,6 +123,7 @@ Access role_of(Pass *p, Val inst)
     SiteMark site = pass_site(p, inst);
     Access access = {.word = 0};
     access.site = site.index;
+    access.slot = p->accesses++;
     access.size = (uint8_t)ir_size(p->u, pass_accessed_type(inst));
     access.misalignment = (uint8_t)(LLVMGetAlignment(inst) - 1);
     access.strength = strength_of(p, inst);
