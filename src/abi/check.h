@@ -24,7 +24,14 @@ enum {
 };
 
 /* With whom an access may meet without a race. */
-typedef enum { STRONG_NEVER, STRONG_IN_BLOCK, STRONG_IN_DEVICE, STRONG_UNLESS_SHARED } Strength;
+typedef enum {
+    STRONG_NEVER,
+    STRONG_VOLATILE, /* A volatile store, or a volatile load of data. Those two race with each other, but not with
+                        atomics. */
+    STRONG_IN_BLOCK,
+    STRONG_IN_DEVICE,
+    STRONG_UNLESS_SHARED, /* STRONG_VOLATILE in shared memory, and elsewhere STRONG_IN_DEVICE. */
+} Strength;
 
 /* What is known of an access when the kernel is compiled. */
 typedef union {

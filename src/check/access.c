@@ -8,7 +8,7 @@
 static Strength strength_in(const View *view, Access access)
 {
     if (access.strength == STRONG_UNLESS_SHARED)
-        return view->kind == MEMORY_SHARED ? STRONG_NEVER : STRONG_IN_DEVICE;
+        return view->kind == MEMORY_SHARED ? STRONG_VOLATILE : STRONG_IN_DEVICE;
     return access.strength;
 }
 

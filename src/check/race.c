@@ -12,6 +12,16 @@ static Distance distance_of(const Touch *touch, const Run *run, Cell earlier)
     return cell_thread(earlier) / WARP_SIZE == touch->thread / WARP_SIZE ? APART_IN_WARP : APART_IN_BLOCK;
 }
 
+static bool are_strong_enough(Cell a, Cell b, Distance distance)
+{
+    Strength first = cell_strength(a), second = cell_strength(b);
+    if (first == STRONG_NEVER || second == STRONG_NEVER)
+        return false;
+    if (first == STRONG_VOLATILE && second == STRONG_VOLATILE)
+        return a & b & CELL_WRITES;
+    return distance <= APART_IN_BLOCK || (first != STRONG_IN_BLOCK && second != STRONG_IN_BLOCK);
+}
+
 /* Threads of one grid that store the same value leave that value, in any order. Programs set flags so. */
 static bool changes_nothing(const Touch *touch, Cell earlier, Distance distance)
 {
@@ -27,8 +37,7 @@ void race_judge(const Touch *touch, Cell now, Cell earlier)
     if (!run)
         return;
     Distance distance = distance_of(touch, run, earlier);
-    bool are_atomic = cell_strength(now) != STRONG_NEVER && cell_strength(earlier) != STRONG_NEVER;
-    if ((are_atomic && distance <= APART_IN_BLOCK) || changes_nothing(touch, earlier, distance))
+    if (are_strong_enough(now, earlier, distance) || changes_nothing(touch, earlier, distance))
         return;
 
     Memo *memo = memo_for(probe->races, touch->access.site, (uint64_t)run->kernel << 32 | cell_site(earlier));

@@ -22,7 +22,7 @@ void transfer_report_race(const Area *area, uintptr_t address, const Party *late
 /* A kernel may poll a flag that a copy sets. */
 static bool conflicts(Cell cell, Deed deed)
 {
-    return cell & CELL_WRITES || deed == DEED_FREE || (deed != DEED_READ && cell_strength(cell) == STRONG_NEVER);
+    return cell & CELL_WRITES || deed == DEED_FREE || (deed != DEED_READ && cell_strength(cell) <= STRONG_VOLATILE);
 }
 
 /* Reports the first race with a kernel at each of its sites. */

@@ -211,7 +211,7 @@ static View *view_area(Probe *probe, Area *area, uintptr_t address, const Party 
                  area->shadow,        .kind = area->target.kind,
                  .may_write = writes, .is_open = area_is_open_to_others(area),
                  .area = area};
-    bool races = avoid_boxes(probe, &view, address, party, !writes && access.strength != STRONG_NEVER);
+    bool races = avoid_boxes(probe, &view, address, party, !writes && access.strength > STRONG_VOLATILE);
     view.floor = view.is_mixed ? 1 : (Cell)job->first_run << CELL_RUN_AT;
     view.tag = view.is_mixed ? 0 : area->tag;
 

@@ -105,7 +105,7 @@ static Strength strength_of(Pass *p, Val access)
     if (is_update(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
         return pass_site(p, access).detail & DETAIL_BLOCK_SCOPE ? STRONG_IN_BLOCK : STRONG_IN_DEVICE;
     if (ir_opcode(access) == LLVMStore)
-        return LLVMGetVolatile(access) ? STRONG_IN_DEVICE : STRONG_NEVER;
+        return LLVMGetVolatile(access) ? STRONG_VOLATILE : STRONG_NEVER;
     if (is_guess(p, access))
         return STRONG_IN_DEVICE;
     if (!LLVMGetVolatile(access))
@@ -113,7 +113,7 @@ static Strength strength_of(Pass *p, Val access)
     if (map_get(&p->polled, ir_address(p->u, access)))
         return STRONG_IN_DEVICE;
     /* The steps of a warp's search for a maximum branch on what they read, too. */
-    return influence_of(p, access) == DECIDES_NOTHING ? STRONG_NEVER : STRONG_UNLESS_SHARED;
+    return influence_of(p, access) == DECIDES_NOTHING ? STRONG_VOLATILE : STRONG_UNLESS_SHARED;
 }
 
 Access role_of(Pass *p, Val inst)
