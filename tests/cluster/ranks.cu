@@ -17,7 +17,6 @@
 
 constexpr int RANKS = 4;
 static std::string folder;
-static bool uses_mpi;
 
 struct Rank {
     int me;
@@ -135,6 +134,21 @@ static void groups(const Rank &r)
     OK(ncclCommDestroy(reversed));
 }
 
+// The second nested group passes on what the first receives.
+static void nested_groups(const Rank &r)
+{
+    Buffer<int> x(3, all(r.me));
+    OK(ncclGroupStart());
+    for (int hop = 0; hop < 2; hop++) {
+        OK(ncclGroupStart());
+        OK(ncclSend(x + hop, 1, ncclInt, r.next(), r.comm, r.stream));
+        OK(ncclRecv(x + hop + 1, 1, ncclInt, r.previous(), r.comm, r.stream));
+        OK(ncclGroupEnd());
+    }
+    OK(ncclGroupEnd());
+    EXPECT(holds(x, [&](size_t i) { return (r.me + RANKS - i) % RANKS; }));
+}
+
 static void graphs(const Rank &r)
 {
     Buffer<float> x(32, all(1));
@@ -193,7 +207,7 @@ static void everything(const Rank &r)
     reductions<__half>(r, ncclHalf, 9001);
     reductions<__nv_bfloat16>(r, ncclBfloat16, 3000);
     reductions<__nv_fp8_e4m3>(r, ncclFloat8e4m3, 300);
-    for (auto part : {reduce_in_rounds, scaled_sum, moves, groups, graphs, subsets})
+    for (auto part : {reduce_in_rounds, scaled_sum, moves, groups, nested_groups, graphs, subsets})
         part(r);
 }
 
@@ -304,7 +318,7 @@ int main(int argc, char **argv)
     std::string start = argv[1];
     int level, processes = setting("OMPI_COMM_WORLD_SIZE", 1), process = setting("OMPI_COMM_WORLD_RANK", 0);
     folder = argv[2];
-    uses_mpi = start != "none";
+    bool uses_mpi = start != "none";
     if (uses_mpi)
         start == "plain" ? MPI_Init(&argc, &argv) : MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
 

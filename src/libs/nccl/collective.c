@@ -216,7 +216,7 @@ static bool run_collective(const Operation *operation)
            (operation->signature.flow & REDUCES ? reduce(operation, comm->scratch) : move(operation));
 }
 
-static bool run_all(ncclComm_t comm, const Operation *operations, const Operation *end)
+static bool run_stage(ncclComm_t comm, const Operation *operations, const Operation *end)
 {
     Exchange sends = {comm->member, CHANNEL_PAIR, "ncclSend", NULL};
     Exchange receives = {comm->member, CHANNEL_PAIR, "ncclRecv", NULL};
@@ -231,6 +231,36 @@ static bool run_all(ncclComm_t comm, const Operation *operations, const Operatio
             break;
     exchange_finish(&receives);
     return exchange_finish(&sends);
+}
+
+static bool reads_output(const Operation *reader, const Operation *writer)
+{
+    HeddleRange read[OPERATION_RANGES], written[OPERATION_RANGES];
+    operation_ranges(reader, read);
+    operation_ranges(writer, written);
+    size_t input_size = read[RANGE_INPUT].size, output_size = written[RANGE_OUTPUT].size;
+    uintptr_t input = (uintptr_t)reader->input, output = (uintptr_t)writer->output;
+    return MAX(input, output) < MIN(input + input_size, output + output_size);
+}
+
+/* The first nested group that reads what one from `start` on writes. */
+static const Operation *end_of_stage(const Operation *start, const Operation *end)
+{
+    for (const Operation *reader = start, *group = start; reader < end; reader++) {
+        group = reader->inner_group == group->inner_group ? group : reader;
+        for (const Operation *writer = start; writer < group; writer++)
+            if (reads_output(reader, writer))
+                return group;
+    }
+    return end;
+}
+
+static bool run_all(ncclComm_t comm, const Operation *operations, const Operation *end)
+{
+    for (const Operation *start = operations, *next; start < end; start = next)
+        if (!run_stage(comm, start, next = end_of_stage(start, end)))
+            return false;
+    return true;
 }
 
 void operations_run(ncclComm_t comm, const Operation *operations, size_t count)

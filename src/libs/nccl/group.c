@@ -12,7 +12,7 @@ typedef struct {
 } Step;
 
 typedef struct {
-    unsigned depth;
+    unsigned depth, inner_groups;
     ncclResult_t result;
     Arena arena;
     ARRAY(Operation) operations;
@@ -216,17 +216,24 @@ ncclResult_t ncclGroupStart(void)
     return ncclSuccess;
 }
 
-ncclResult_t ncclGroupEnd(void)
+static ncclResult_t launch_unless_open(void)
 {
-    if (!group.depth)
-        return refuse(ncclInvalidUsage, "ncclGroupEnd has no ncclGroupStart");
-    if (--group.depth)
+    if (group.depth)
         return ncclSuccess;
     Group ended = group;
     group = (Group){0};
     ncclResult_t result = ended.result ?: launch_all(&ended) ?: run_together(ended.steps.items, ended.steps.count);
     arena_free(&ended.arena);
     return result;
+}
+
+ncclResult_t ncclGroupEnd(void)
+{
+    if (!group.depth)
+        return refuse(ncclInvalidUsage, "ncclGroupEnd has no ncclGroupStart");
+    group.depth--;
+    group.inner_groups++;
+    return launch_unless_open();
 }
 
 ncclResult_t ncclGroupSimulateEnd(ncclSimInfo_t *estimate)
@@ -245,19 +252,18 @@ ncclResult_t group_spoil(ncclResult_t result)
     return result;
 }
 
-ncclResult_t group_add(const Operation *operation)
+ncclResult_t group_add(Operation operation)
 {
-    ncclGroupStart();
-    if (!array_push(&group.arena, &group.operations, *operation))
-        group_spoil(require_memory(NULL));
-    return ncclGroupEnd();
+    operation.inner_group = group.inner_groups;
+    if (!array_push(&group.arena, &group.operations, operation))
+        group.result = require_memory(NULL);
+    return launch_unless_open();
 }
 
 ncclResult_t group_do(ncclResult_t (*run)(void *argument), const void *argument, size_t size)
 {
-    ncclGroupStart();
     void *copy = arena_copy(&group.arena, argument, size);
     if (!copy || !array_push(&group.arena, &group.steps, (Step){run, .argument = copy}))
-        group_spoil(require_memory(NULL));
-    return ncclGroupEnd();
+        group.result = require_memory(NULL);
+    return launch_unless_open();
 }

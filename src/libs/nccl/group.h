@@ -2,7 +2,7 @@
 #pragma once
 #include "libs/nccl/operation.h"
 
-ncclResult_t group_add(const Operation *operation);
+ncclResult_t group_add(Operation operation);
 
 /* Adds a step that may wait for other ranks, with a copy of its argument. A group's steps run at the same time. */
 ncclResult_t group_do(ncclResult_t (*run)(void *argument), const void *argument, size_t size);

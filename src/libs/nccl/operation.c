@@ -23,9 +23,9 @@ void operation_ranges(const Operation *operation, HeddleRange ranges[OPERATION_R
     size_t piece = piece_size(s), all = piece * (size_t)operation->comm->size;
     size_t read = s->flow & SCATTERS ? all : piece, written = s->flow & GATHERS ? all : piece;
     const void *scalar = operation->scale.pointer;
-    ranges[0] = (HeddleRange){operation->input, is_source(s, rank) ? read : 0, .reads = true};
-    ranges[1] = (HeddleRange){operation->output, is_target(s, rank) ? written : 0, .writes = true};
-    ranges[2] = (HeddleRange){scalar, scalar ? type_size(s->type) : 0, .reads = true};
+    ranges[RANGE_INPUT] = (HeddleRange){operation->input, is_source(s, rank) ? read : 0, .reads = true};
+    ranges[RANGE_OUTPUT] = (HeddleRange){operation->output, is_target(s, rank) ? written : 0, .writes = true};
+    ranges[RANGE_SCALAR] = (HeddleRange){scalar, scalar ? type_size(s->type) : 0, .reads = true};
 }
 
 static bool is_known(const char *byte)
@@ -86,7 +86,7 @@ static ncclResult_t submit(Signature signature, const void *input, void *output,
     ncclResult_t result = resolve(&operation);
     if (result != ncclSuccess)
         return group_spoil(result);
-    return signature.count ? group_add(&operation) : ncclSuccess;
+    return signature.count ? group_add(operation) : ncclSuccess;
 }
 
 #define SUBMIT(name, op, root, input, output) \

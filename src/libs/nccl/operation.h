@@ -48,6 +48,7 @@ typedef struct {
     ncclComm_t comm;
     CUstream stream;
     Scale scale;
+    unsigned inner_group; /* How many nested groups had ended before it. */
 } Operation;
 
 const char *flow_name(Flow flow);
@@ -65,9 +66,9 @@ static inline bool is_target(const Signature *s, int rank)
 static inline size_t piece_size(const Signature *s) { return s->count * type_size(s->type); }
 
 /* What the operation reads and writes on its own rank. Any may be empty. */
-enum { OPERATION_RANGES = 3 };
+enum { RANGE_INPUT, RANGE_OUTPUT, RANGE_SCALAR, OPERATION_RANGES };
 void operation_ranges(const Operation *operation, HeddleRange ranges[OPERATION_RANGES]);
 
 /* Runs those of the operations that are the communicator's: its sends and receives at once, and beside them its
- * collectives in order. */
+ * collectives in order. But a nested group that reads what an earlier one writes waits for all earlier ones. */
 void operations_run(ncclComm_t comm, const Operation *operations, size_t count);
