@@ -33,6 +33,7 @@ static bool run_block(Station *station, const KernelInfo *info)
 {
     station->last_spins = UINT32_MAX;
     station->relaxes = 0;
+    station->kept_waiting = false;
     WATCH(block_begins, station);
     station->in_block = true;
     if (info->flushes_subnormals)
@@ -80,7 +81,8 @@ static void run_blocks(Task *task, Share *share)
             break;
         move_to(&station->block, index, index == following && !threads);
         bool parked = run_block(station, code_info(code));
-        if (parked || (habits->parks && !habits->keeps_parking))
+        /* On a busy machine, a block may park only because the one that it waits for has lost its core. */
+        if (parked ? !station->kept_waiting : habits->parks && !habits->keeps_parking)
             note_parking(grid->code, habits, parked);
     }
     strand_drop_rest(strand_of(share));

@@ -49,7 +49,9 @@ static void relax(const Block *block, uint32_t spins)
     if (spins <= station->last_spins)
         station->waiting_since = now;
     station->last_spins = spins;
-    bool overdue = now - station->waiting_since > PATIENCE_NANOSECONDS || ++station->relaxes % PATIENCE_CALLS == 0;
+    bool is_long = now - station->waiting_since > PATIENCE_NANOSECONDS;
+    bool overdue = is_long || ++station->relaxes % PATIENCE_CALLS == 0;
+    station->kept_waiting |= is_long && station->thread;
     if (overdue) {
         station->waiting_since = now;
         sched_yield(); /* It may also be a thread that wants this core. */

@@ -19,7 +19,8 @@ typedef struct {
 
     uint32_t last_spins, relaxes;
     uint64_t waiting_since;
-    Text line; /* Of printf. */
+    bool kept_waiting; /* Even in the thread form, the block has waited long for something outside it. */
+    Text line;         /* Of printf. */
 
     char *arrays; /* Threads, frames and local memory. */
     size_t arrays_size;
