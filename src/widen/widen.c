@@ -79,15 +79,20 @@ static void finish_in_haste(Unit *u, Val run_thread)
     leave_unoptimized(u, run_thread);
 }
 
-/* LLVM 22's x86 back end can loop for ever, moving a constant term between a gather's indices and its base. */
-static void shield_gathers(Unit *u, Val function)
+/* LLVM 22's x86 back end can loop for ever, moving a constant base into a gather's indices and out again. */
+static void hide_constant_bases(Unit *u, Val function)
 {
+    static const char constraints[] = "=r,0";
+    Ty type = LLVMFunctionType(u->ptr, &u->ptr, 1, false);
+    Val identity = LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, false, false,
+                                    LLVMInlineAsmDialectATT, false);
     for_each_block (block, function)
         for_each_inst (inst, block) {
-            Val index = ir_opcode(inst) == LLVMGetElementPtr ? ir_operand(inst, 1) : NULL;
-            if (index && ir_opcode(index) == LLVMAdd && ir_has_kind(LLVMTypeOf(index), LLVMVectorTypeKind)) {
+            bool spreads = ir_opcode(inst) == LLVMGetElementPtr && ir_has_kind(LLVMTypeOf(inst), LLVMVectorTypeKind);
+            Val base = spreads ? ir_operand(inst, 0) : NULL;
+            if (base && LLVMIsConstant(base) && LLVMTypeOf(base) == u->ptr) {
                 ir_before(u, inst);
-                LLVMSetOperand(inst, 1, LLVMBuildFreeze(u->b, index, ""));
+                LLVMSetOperand(inst, 0, ir_call_pointer(u, u->ptr, identity, VALS(base)));
             }
         }
 }
@@ -113,7 +118,7 @@ static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
         ir_run_passes(u, "default<O3>", others.items, others.count);
     ir_run_passes(u, run_block ? FINISH_BLOCK : FINISH_THREAD, VALS(run_block ? run_block : run_thread));
     if (run_block)
-        shield_gathers(u, run_block);
+        hide_constant_bases(u, run_block);
     if (run_block && !u->target->avx512)
         widen_masks(u, run_block);
     if (run_block && run_thread)
