@@ -33,16 +33,20 @@ typedef enum {
     STRONG_UNLESS_SHARED, /* STRONG_VOLATILE in shared memory, and elsewhere STRONG_IN_DEVICE. */
 } Strength;
 
+/* Among which threads a stored value can be the same by design, and not just for this input. */
+typedef enum { ALIKE_NEVER, ALIKE_IN_BLOCK, ALIKE_IN_GRID } Likeness;
+
 /* What is known of an access when the kernel is compiled. */
 typedef union {
     struct {
         uint32_t site : 24;
         uint32_t slot : 8;          /* Tells it from the accesses round it, which may have the same site. */
         uint8_t size, misalignment; /* The second has the bits that its address must not. */
-        uint8_t strength;
-        bool is_shared : 1; /* Its instruction names shared memory; */
-        bool is_local : 1;  /* or local memory. */
-        bool is_cached : 1; /* A load that a stale line of the multiprocessor's cache could answer. */
+        uint8_t strength : 4;
+        uint8_t likeness : 4; /* Of a store. */
+        bool is_shared : 1;   /* Its instruction names shared memory; */
+        bool is_local : 1;    /* or local memory. */
+        bool is_cached : 1;   /* A load that a stale line of the multiprocessor's cache could answer. */
         bool acquires : 1, releases : 1;
         bool writes : 1;
         bool is_observed : 1; /* The `observe` hook follows it. */

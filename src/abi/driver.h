@@ -16,6 +16,9 @@ CUresult heddleGetBackend(HeddleBackend *backend);
  * initialise the driver. */
 void heddleShowKernels(const void *image);
 
+/* For the tools: the calling thread has collected an error, so the program knows that a call failed. */
+void heddleNoteErrorCollected(void);
+
 /* Memory that a task touches, for the tools: `rows` runs of `size` bytes, `pitch` bytes apart. 0 rows count as 1. */
 typedef struct {
     const void *start;

@@ -145,11 +145,14 @@ static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t a
     if (!view)
         return to_address(probe->scratch);
     if (view->kind != MEMORY_LOCAL) {
+        probe->lanes[thread->index].stored = access.site + 1;
         probe->port.has_progressed |= read_bits(to_pointer(address), access.size) != value;
         if (view->shadow.defined)
             check_races(probe, view, thread->index, address, access, DEED_WRITE, value, false);
         if (access.strength != STRONG_NEVER)
             hand_on(probe, view, thread->index, address, access);
+        if (access.strength == STRONG_IN_DEVICE && view->area)
+            order_release_reads(probe, thread->index, address);
     }
     if (view->shadow.defined)
         write_taint(probe, view, thread, address, access, mask, origin);
@@ -162,7 +165,8 @@ static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t a
 ALWAYS_INLINE Access plain_word(uint64_t role)
 {
     Access access = {.word = role};
-    return (Access){.site = access.site, .slot = access.slot, .size = 4, .misalignment = 3};
+    return (Access){
+        .site = access.site, .slot = access.slot, .likeness = access.likeness, .size = 4, .misalignment = 3};
 }
 
 static Checked load_word(const Thread *thread, uint64_t address, uint64_t role)
@@ -191,6 +195,7 @@ static uint64_t store_word(const Thread *thread, uint64_t address, uint64_t role
     probe->port.has_progressed |= read_bits(to_pointer(address), 4) != value;
     if (!check_races(probe, view, thread->index, address, access, DEED_WRITE, value, true))
         return store(thread, address, role, value, 0, 0);
+    probe->lanes[thread->index].stored = access.site + 1;
     write_bits(shadow_defined(&view->shadow, address), 4, UINT64_MAX);
     return address;
 }
@@ -203,6 +208,7 @@ static Checked update(const Thread *thread, uint64_t address, uint64_t role, uin
     if (!view)
         return (Checked){to_address(probe->scratch), 0};
     probe->port.has_progressed |= !access.is_observed;
+    probe->lanes[thread->index].stored = access.site + 1;
     if (view->shadow.defined && view->kind != MEMORY_LOCAL)
         check_races(probe, view, thread->index, address, access, DEED_UPDATE, 0, false);
     hand_on(probe, view, thread->index, address, access);

@@ -357,11 +357,8 @@ static bool is_host_memory(uintptr_t address)
     return !memory_is_device(to_pointer(address)) && mincore(to_pointer(page), 1, &(unsigned char){0}) == 0;
 }
 
-bool area_refuses(const Area *area, uintptr_t address, const Party *party)
+static FindingRecord *report(const Area *area, uintptr_t address, const Party *party)
 {
-    bool is_within = area && area_holds(area, address, party->size);
-    if (is_within && !area->is_freed)
-        return false;
     FindingRecord finding = {.address = address, .parties = {*party}};
     if (area) {
         finding.problem =
@@ -370,6 +367,34 @@ bool area_refuses(const Area *area, uintptr_t address, const Party *party)
     } else {
         finding.problem = is_host_memory(address) ? PROBLEM_HOST_MEMORY : PROBLEM_WILD_POINTER;
     }
-    finding_report(&finding);
-    return true;
+    return finding_report(&finding);
+}
+
+bool area_refuses(const Area *area, uintptr_t address, const Party *party)
+{
+    bool is_wrong = !area || area->is_freed || !area_holds(area, address, party->size);
+    if (is_wrong)
+        report(area, address, party);
+    return is_wrong;
+}
+
+static _Thread_local FindingRecord *last_refusal;
+
+void area_refused(CUdeviceptr address, size_t size)
+{
+    Party party = host_here();
+    party.deed = size ? DEED_ASK : DEED_FREE;
+    party.size = size;
+    areas_lock();
+    const Area *area = area_near(address);
+    if (area && (area->is_freed ? area_holds(area, address, 0) : size && !area_holds(area, address, size)))
+        last_refusal = report(area, address, &party);
+    areas_unlock();
+}
+
+void area_forgive(void)
+{
+    if (last_refusal)
+        last_refusal->count--;
+    last_refusal = NULL;
 }

@@ -80,6 +80,10 @@ void area_allocated(Region *region);
 void area_handed_out(Region *region);
 void area_released(Region *region);
 
+/* A call that the driver refused is a finding, until its thread collects the error. */
+void area_refused(CUdeviceptr address, size_t size);
+void area_forgive(void);
+
 /* A graph's memory stays where it is from one launch to the next. */
 void area_set_freed(const Region *region, bool is_freed);
 

@@ -99,6 +99,8 @@ void check_start(void)
         .allocated = area_allocated,
         .handed_out = area_handed_out,
         .exposed = guard_expose,
+        .refused = area_refused,
+        .error_collected = area_forgive,
         .released = area_released,
     };
     watcher = (Watcher){

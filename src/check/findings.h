@@ -18,6 +18,7 @@ typedef enum {
     PROBLEM_UNINITIALIZED,     /* The first read, the last that only moved the value, and the use. */
     PROBLEM_ABSENT_SOURCE,     /* The same, but the first is a shuffle from a lane that took no part. */
     PROBLEM_DIVERGENT_BARRIER, /* Two threads at different barriers. */
+    PROBLEM_SKIPPED_BARRIER,   /* A thread at a barrier, and maybe one that went on without it. */
     PROBLEM_OUTSIDE_MASK,      /* A thread that its own mask leaves out. */
     PROBLEM_MISSING_LANE,      /* A thread that waits, and the one that it waits for. */
     PROBLEM_STUCK_BARRIER,     /* Two threads that wait for each other, or one that waits in vain. */
@@ -46,6 +47,8 @@ typedef enum {
     DEED_ALLOCATE,
     DEED_FREE,
     DEED_WAIT,
+    DEED_SKIP,
+    DEED_ASK, /* For a copy that was refused. */
     DEED_MOVE,
     DEED_BRANCH,
     DEED_ADDRESS,

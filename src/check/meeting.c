@@ -4,7 +4,10 @@
 #include "check/order.h"
 #include "check/origin.h"
 
-static const WarpFrames *frames_of(const Block *block, uint32_t warp) { return block->threads[(size_t)warp * WARP_SIZE].frames; }
+static const WarpFrames *frames_of(const Block *block, uint32_t warp)
+{
+    return block->threads[(size_t)warp * WARP_SIZE].frames;
+}
 
 static void report(const Probe *probe, Problem problem, uint32_t mask, uint32_t thread, uint32_t other)
 {
@@ -33,7 +36,8 @@ static uint32_t absent_source(Probe *probe, uint32_t thread, uint32_t source)
 {
     Memo *memo = memo_for(probe->origins, probe->port.mail[thread].site, 0);
     if (!memo->answer)
-        memo->answer = origin_new(&(FindingRecord){PROBLEM_ABSENT_SOURCE, source, .parties = {probe_waiter(probe, thread, DEED_WAIT)}});
+        memo->answer = origin_new(
+            &(FindingRecord){PROBLEM_ABSENT_SOURCE, source, .parties = {probe_waiter(probe, thread, DEED_WAIT)}});
     return (uint32_t)memo->answer & ~(uint32_t)ORIGIN_COPIED;
 }
 
@@ -83,7 +87,8 @@ void meeting_in_warp(const Block *block, uint32_t warp, WaitKind kind, uint32_t 
 static bool diverge(const Probe *probe, uint32_t thread, uint32_t other)
 {
     uint32_t site = probe->port.mail[thread].site, other_site = probe->port.mail[other].site;
-    return site != other_site && probe->sites->sites[site].detail & probe->sites->sites[other_site].detail & DETAIL_ALIGNED;
+    return site != other_site &&
+           probe->sites->sites[site].detail & probe->sites->sites[other_site].detail & DETAIL_ALIGNED;
 }
 
 /* Warps may come to a barrier that has a count from different instructions: that is how they take different roles. */
@@ -104,6 +109,60 @@ void meeting_arrives(const Block *block, uint32_t warp, uint32_t lanes, uint32_t
         order_arrive(probe, barrier, warp, lanes);
 }
 
+static bool has_exited(const Probe *probe, uint32_t thread)
+{
+    return frames_of(&probe->station->block, thread / WARP_SIZE)->wait[thread % WARP_SIZE] == WAIT_EXITED;
+}
+
+static void forget_stores(Probe *probe)
+{
+    for (uint32_t thread = 0; thread < probe->thread_count; thread++)
+        probe->lanes[thread].stored = 0;
+}
+
+static void report_skip(const Party *waiter, const Party *absent)
+{
+    finding_report(&(FindingRecord){PROBLEM_SKIPPED_BARRIER, .parties = {*waiter, *absent}});
+}
+
+/* A barrier does not wait for threads that have exited, and programs count on that when they return early. It is a
+ * fault if the threads came to this barrier before, or if they have only passed it by and done what comes after it. */
+static void check_absent(Probe *probe, const BarrierState *barrier)
+{
+    uint32_t site = probe->port.mail[barrier->first_thread].site;
+    __auto_type passed = &probe->passed[site % PASSED_BARRIERS];
+    bool has_lost = passed->site == site && passed->arrived > barrier->arrived;
+    passed->site = site;
+    passed->arrived = barrier->arrived;
+    if (barrier->arrived == probe->thread_count || !(probe->sites->sites[site].detail & DETAIL_ALIGNED))
+        return;
+    Party waiter = probe_waiter(probe, barrier->first_thread, DEED_WAIT);
+    if (has_lost)
+        report_skip(&waiter, &(Party){0});
+    for (uint32_t thread = 0; thread < probe->thread_count && !probe->skip.stored; thread++)
+        if (probe->lanes[thread].stored && has_exited(probe, thread)) {
+            probe->skip.stored = probe->lanes[thread].stored;
+            probe->skip.waiter = waiter;
+            probe->skip.absent = probe_party(probe, thread, probe->skip.stored - 1, DEED_SKIP);
+        }
+}
+
+void meeting_begin_block(Probe *probe)
+{
+    memset(probe->passed, 0, sizeof probe->passed);
+    probe->skip.stored = 0;
+    forget_stores(probe);
+}
+
+void meeting_end_block(const Probe *probe)
+{
+    for (uint32_t thread = 0; probe->skip.stored && thread < probe->thread_count; thread++)
+        if (probe->lanes[thread].stored == probe->skip.stored) {
+            report_skip(&probe->skip.waiter, &probe->skip.absent);
+            return;
+        }
+}
+
 void meeting_passes(const Block *block, uint64_t warps, uint32_t number)
 {
     Probe *probe = probe_of(block);
@@ -112,6 +171,8 @@ void meeting_passes(const Block *block, uint64_t warps, uint32_t number)
         for_each_bit (warp, (uint32_t)warps)
             order_pass(probe, barrier, warp);
     } else {
+        check_absent(probe, barrier);
+        forget_stores(probe);
         order_sync_block(probe, barrier->arrived);
     }
     knowledge_forget(&barrier->known);
@@ -120,11 +181,9 @@ void meeting_passes(const Block *block, uint64_t warps, uint32_t number)
 
 void meeting_report_stuck(const Probe *probe, const Thread *culprit)
 {
-    const Block *block = culprit->block;
     uint32_t other = culprit->index;
     for (uint32_t thread = probe->thread_count; thread--;)
-        if (frames_of(block, thread / WARP_SIZE)->wait[thread % WARP_SIZE] != WAIT_EXITED &&
-            probe->port.mail[thread].site != probe->port.mail[culprit->index].site)
+        if (!has_exited(probe, thread) && probe->port.mail[thread].site != probe->port.mail[culprit->index].site)
             other = thread;
     report(probe, PROBLEM_STUCK_BARRIER, 0, culprit->index, other);
 }

@@ -1,6 +1,9 @@
-/* The watcher's hooks for barriers and warp collectives. */
+/* Checking barriers and warp collectives. */
 #pragma once
 #include "check/probe.h"
+
+void meeting_begin_block(Probe *probe);
+void meeting_end_block(const Probe *probe);
 
 void meeting_in_warp(const Block *block, uint32_t warp, WaitKind kind, uint32_t lanes, uint32_t exited);
 void meeting_arrives(const Block *block, uint32_t warp, uint32_t lanes, uint32_t number);

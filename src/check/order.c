@@ -10,6 +10,7 @@ enum {
     /* A key is a block, and in it a thread or one of these. */
     FIRST_WARP_SLOT = MAX_BLOCK_THREADS,
     BLOCK_SLOT = FIRST_WARP_SLOT + BLOCK_WARPS,
+    READS_SLOT, /* The block's reads alone. */
     SLOT_BITS = 11,
 };
 
@@ -139,11 +140,13 @@ bool order_begin_block(Probe *probe)
     return true;
 }
 
-static bool is_known(const Knowledge *knowledge, const Run *run, uint32_t thread, uint32_t time)
+static bool is_known(const Knowledge *knowledge, const Run *run, Cell cell)
 {
+    uint32_t thread = cell_thread(cell), time = run->time + cell_time(cell);
     return knowledge && (time < knowledge_time(knowledge, key_of(run->block, BLOCK_SLOT)) ||
                          time < knowledge_time(knowledge, key_of(run->block, thread)) ||
-                         time < knowledge_time(knowledge, key_of(run->block, FIRST_WARP_SLOT + thread / WARP_SIZE)));
+                         time < knowledge_time(knowledge, key_of(run->block, FIRST_WARP_SLOT + thread / WARP_SIZE)) ||
+ (!(cell & CELL_WRITES) && time < knowledge_time(knowledge, key_of(run->block, READS_SLOT))));
 }
 
 bool order_precedes(const Probe *probe, uint32_t thread, Cell cell, bool is_cached)
@@ -161,8 +164,8 @@ bool order_precedes(const Probe *probe, uint32_t thread, Cell cell, bool is_cach
     if (!epoch_equals(run->epoch, probe->job->epoch) && clock_has(&probe->job->clock, run->epoch))
         return true;
     const Learning *own = &probe->lanes[thread].learning;
-    return is_known(probe->learning.known, run, other, time) || is_known(own->known, run, other, time) ||
-           ((!is_cached || is_own_block) && is_known(own->observed, run, other, time));
+    return is_known(probe->learning.known, run, cell) || is_known(own->known, run, cell) ||
+           ((!is_cached || is_own_block) && is_known(own->observed, run, cell));
 }
 
 Knowledge *order_snapshot(Probe *probe, uint32_t thread)
@@ -241,6 +244,18 @@ void order_release(Probe *probe, uint32_t thread, uintptr_t address, Access acce
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
         knowledge_forget(&given[scope]);
     knowledge_forget(&all);
+}
+
+void order_release_reads(Probe *probe, uint32_t thread, uintptr_t address)
+{
+    Knowledge *given = NULL;
+    knowledge_note(&given, own_key(probe, READS_SLOT), probe->block.time);
+    knowledge_learn(&given, probe->lanes[thread].learning.known);
+    knowledge_learn(&given, probe->lanes[thread].learning.observed);
+    knowledge_learn(&given, probe->learning.known);
+    if (given)
+        release_to_device(probe->job, address, given);
+    knowledge_forget(&given);
 }
 
 void order_acquire(Probe *probe, uint32_t thread, uintptr_t address, Access access, bool is_shared)

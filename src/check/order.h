@@ -41,6 +41,11 @@ Knowledge *order_snapshot(Probe *probe, uint32_t thread);
 
 void order_fence(Probe *probe, uint32_t thread, Scope scope);
 void order_release(Probe *probe, uint32_t thread, uintptr_t address, Access access, bool is_shared);
+
+/* An atomic store with no fence still follows what its block read before the last barrier. Thrust's algorithms that work
+ * in place count on that. */
+void order_release_reads(Probe *probe, uint32_t thread, uintptr_t address);
+
 void order_acquire(Probe *probe, uint32_t thread, uintptr_t address, Access access, bool is_shared);
 
 /* ---- Meetings ---- */

@@ -1,6 +1,7 @@
 #include "check/probe.h"
 
 #include "check/deadlock.h"
+#include "check/meeting.h"
 #include "check/order.h"
 #include "check/view.h"
 #include "tool/kernel.h"
@@ -57,12 +58,18 @@ static bool begin_grid(Probe *probe, const Grid *grid)
 void probe_begin_block(Station *station)
 {
     Probe *probe = probe_of(&station->block) ?: new_probe(station);
-    if (!probe || (probe->grid_id != station->grid->id && !begin_grid(probe, station->grid)) || !order_begin_block(probe)) {
+    if (!probe || (probe->grid_id != station->grid->id && !begin_grid(probe, station->grid)) ||
+        !order_begin_block(probe)) {
         station->fault = (Fault){FAULT_TRAP, .cause = "no memory for the checker"};
         station_abandon(station);
     }
     views_begin_block(probe);
+    meeting_begin_block(probe);
     deadlock_begin_block(probe);
 }
 
-void probe_end_block(Station *station) { deadlock_end_block(probe_of(&station->block)); }
+void probe_end_block(Station *station)
+{
+    meeting_end_block(probe_of(&station->block));
+    deadlock_end_block(probe_of(&station->block));
+}

@@ -4,7 +4,7 @@
 #include "check/area.h"
 #include "cpu/station.h"
 
-enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, AREA_VIEWS = 32, BLOCK_FLAGS = 256 };
+enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, AREA_VIEWS = 32, BLOCK_FLAGS = 256, PASSED_BARRIERS = 16 };
 
 /* A stretch of memory in which an access needs no more tests than those of its shadow. */
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
     Cell stamp; /* Of its accesses now. */
     uint32_t time;
     Learning learning;
-    uintptr_t lent; /* What the device runtime last returned, which may be a buffer for parameters. */
+    uint32_t stored; /* The site, plus one, of its last write since the block's last barrier. */
+    uintptr_t lent;  /* What the device runtime last returned, which may be a buffer for parameters. */
 } Lane;
 
 /* The last time at which all of a warp, or all of a block, met: what any of them did before it precedes what any does
@@ -85,6 +86,15 @@ typedef struct {
     Learning learning;
     BarrierState barriers[BLOCK_BARRIERS];
     Knowledge *flags[BLOCK_FLAGS];
+
+    /* meeting.c's. */
+    struct {
+        uint32_t site, arrived;
+    } passed[PASSED_BARRIERS]; /* How many threads last came to each of the block's latest barriers. */
+    struct {
+        uint32_t stored; /* By a thread that exited while the others went to the barrier; or 0. */
+        Party waiter, absent;
+    } skip;
 
     /* deadlock.c's. */
     bool is_busy, polls_other_process;

@@ -22,11 +22,12 @@ static bool are_strong_enough(Cell a, Cell b, Distance distance)
     return distance <= APART_IN_BLOCK || (first != STRONG_IN_BLOCK && second != STRONG_IN_BLOCK);
 }
 
-/* Threads of one grid that store the same value leave that value, in any order. Programs set flags so. */
+/* Threads that store the same value leave that value, in any order. Programs set flags so. */
 static bool changes_nothing(const Touch *touch, Cell earlier, Distance distance)
 {
-    return touch->deed == DEED_WRITE && earlier & CELL_WRITES && cell_strength(earlier) == STRONG_NEVER &&
-           distance != APART_IN_STREAMS &&
+    Likeness needed = distance <= APART_IN_BLOCK ? ALIKE_IN_BLOCK : ALIKE_IN_GRID;
+    return touch->access.likeness >= needed && distance <= APART_IN_GRID && earlier & CELL_WRITES &&
+           cell_strength(earlier) == STRONG_NEVER &&
            !memcmp(to_pointer(touch->address), &touch->value, MIN(touch->access.size, 4));
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/workers.h"
 #include "dispatch/table.h"
 #include "dispatch/tools.h"
+#include "driver/observer.h"
 
 #include <dlfcn.h>
 
@@ -144,6 +145,8 @@ HEDDLE_API CUresult heddleGetBackend(HeddleBackend *backend)
 }
 
 HEDDLE_API void heddleShowKernels(const void *image) { cpu_heddleShowKernels(image); }
+
+HEDDLE_API void heddleNoteErrorCollected(void) { OBSERVE(error_collected); }
 
 HEDDLE_API CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream)
 {

@@ -2,6 +2,7 @@
 #include "cpu/memory.h"
 #include "driver/array.h"
 #include "driver/capture.h"
+#include "driver/observer.h"
 
 /* A larger copy from pageable memory waits for its stream instead of being staged. */
 enum { MAX_STAGED = 4 << 20 };
@@ -75,7 +76,10 @@ static CUresult place_in_memory(const Side *side, Extent extent, Place *place)
             return ANSWER(&place->residence, IN_PAGEABLE);
     }
     Region *region;
-    TRY(region_find_range(start, span, &region));
+    CUresult found = region_find_range(start, span, &region);
+    if (found != CUDA_SUCCESS)
+        OBSERVE(refused, start, span);
+    TRY(found);
     place->residence = region->kind & REGION_HOST ? IN_PINNED : region->kind == REGION_MANAGED ? IN_MANAGED : IN_DEVICE;
     place->is_read_only = region->kind == REGION_MAPPED && !region->writers;
     return CUDA_SUCCESS;

@@ -39,7 +39,10 @@ static CUresult free_memory(CUdeviceptr address, unsigned kinds)
     TRY(context_current(&context));
     if (!address)
         return CUDA_SUCCESS;
-    TRY(region_find_start(address, kinds | REGION_FREEABLE, &region));
+    CUresult found = region_find_start(address, kinds | REGION_FREEABLE, &region);
+    if (found != CUDA_SUCCESS)
+        OBSERVE(refused, address, 0);
+    TRY(found);
     TRY(require(region->kind & kinds || region->pool, "another call frees such memory"));
     return release(region, context);
 }

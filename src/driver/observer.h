@@ -36,6 +36,9 @@ typedef struct {
     void (*handed_out)(Region *region);
     void (*exposed)(Region *region);
     void (*released)(Region *region);
+    /* A copy of this range, or for size 0 a free, was refused; and the thread has collected its last error. */
+    void (*refused)(CUdeviceptr address, size_t size);
+    void (*error_collected)(void);
     bool isolates_regions; /* See memory_alloc_apart. */
 } Observer;
 

@@ -5,6 +5,9 @@
 /* `name` is a value of HEDDLE_CPU, or NULL for this machine. */
 bool target_create(const char *name, Target *target, Error *error);
 
+/* Makes code generation several times quicker, and the code slower. */
+void target_hasten(Target *target);
+
 LLVMModuleRef target_new_module(const Target *target, const char *name);
 
 /* Exports `info` with the widened functions in it, and names those after the kernel for debuggers and profilers. */

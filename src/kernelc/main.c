@@ -145,6 +145,8 @@ static bool compile(const Request *request, Error *error)
                       note, error) ||
         !verify(module, "widening", error))
         return false;
+    if (request->instrument == INSTRUMENT_CHECK && instrument_is_large(module))
+        target_hasten(&target);
     if (request->excuse) {
         snprintf(note, sizeof note, "thread form: %s", request->excuse);
         diag_say("kernel %s runs in the slower %s", request->kernel, note);

@@ -92,6 +92,12 @@ bool target_create(const char *name, Target *target, Error *error)
     return true;
 }
 
+void target_hasten(Target *target)
+{
+    LLVMTargetMachineRef old = target->machine;
+    target->machine = LLVMCreateTargetMachine(LLVMGetTargetMachineTarget(old), LLVMGetTargetMachineTriple(old), LLVMGetTargetMachineCPU(old), LLVMGetTargetMachineFeatureString(old), LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
 LLVMModuleRef target_new_module(const Target *target, const char *name)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, LLVMContextCreate());

@@ -1,6 +1,10 @@
 /* The thread's last error, the names and texts of errors, and the entry points that Heddle lacks. */
+#include "abi/driver.h"
 #include "base/diag.h"
 #include "runtime/api.h"
+
+/* A process that loaded NVIDIA's libcuda first has only that one. */
+#pragma weak heddleNoteErrorCollected
 
 static _Thread_local cudaError_t last_error;
 
@@ -17,6 +21,8 @@ HEDDLE_API cudaError_t cudaGetLastError(void)
 {
     cudaError_t error = last_error;
     last_error = cudaSuccess;
+    if (error != cudaSuccess && heddleNoteErrorCollected)
+        heddleNoteErrorCollected();
     return error;
 }
 

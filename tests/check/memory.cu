@@ -63,7 +63,23 @@ __global__ void use_dynamic()
 }
 SCENARIO(dynamic_shared_in_elements) { use_dynamic<<<1, 64, 64>>>(), cudaDeviceSynchronize(); }
 
+static void copy_too_much(bool collects)
+{
+    int host[5] = {};
+    Array<int> a(4);
+    cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice); // copy_too_long: out-of-bounds
+    EXPECT(!collects || cudaGetLastError() == cudaErrorInvalidValue);
+}
+SCENARIO(copy_too_long) { copy_too_much(false); }
+SCENARIO(copy_error_collected) { copy_too_much(true); }
+
 // ---- Lifetimes ----
+
+SCENARIO(freed_twice)
+{
+    Array<int> a(4);
+    cudaFree(a); // freed_twice: use-after-free
+}
 
 __global__ void use_heap(int at, bool frees_first, bool frees_last)
 {

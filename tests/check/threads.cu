@@ -58,6 +58,24 @@ __global__ void leave_early(int *out, int n)
 }
 SCENARIO(early_exit) { leave_early<<<1, 64>>>(Array<int>(64), 40); }
 
+__global__ void stride(int *data, int n)
+{
+    for (int i = threadIdx.x; i < n; i += blockDim.x) {
+        data[i] = i;
+        __syncthreads(); // barrier_in_uneven_loop: barrier
+    }
+}
+SCENARIO(barrier_in_uneven_loop) { stride<<<1, 64>>>(Array<int>(100), 100); }
+SCENARIO(barrier_in_even_loop) { stride<<<1, 64>>>(Array<int>(128), 128); }
+
+__global__ void pass_by(int *out)
+{
+    if (threadIdx.x < 32)
+        __syncthreads(); // barrier_passed_by: barrier
+    out[threadIdx.x] = 1;
+}
+SCENARIO(barrier_passed_by) { pass_by<<<1, 64>>>(Array<int>(64)); }
+
 __global__ void wait_apart()
 {
     if (threadIdx.x < 32)
@@ -137,6 +155,12 @@ __global__ void harmless(int *product, int *best, int *found)
     *found = 1;
 }
 SCENARIO(guesses_and_equal_stores) { harmless<<<8, 64>>>(Array<int>(1, 1), Array<int>(1, 0), Array<int>(1, 0)); }
+
+__global__ void forget_block(const int *in, int *out)
+{
+    out[threadIdx.x] = in[blockIdx.x * 32 + threadIdx.x]; // equal_by_chance: race
+}
+SCENARIO(equal_by_chance) { forget_block<<<2, 32>>>(Array<int>(64, 1), Array<int>(32)); }
 
 __global__ void set_bytes(char *bytes, int shift)
 {

@@ -337,3 +337,9 @@ bool instrument_for_check(LLVMModuleRef module, const Target *target, Error *err
     unit_free(u);
     return true;
 }
+
+bool instrument_is_large(LLVMModuleRef module)
+{
+    enum { LARGE = 3000 };
+    return ir_count_instructions(LLVMGetNamedFunction(module, RUN_THREAD_SYMBOL)) > LARGE;
+}

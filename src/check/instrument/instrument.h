@@ -4,3 +4,7 @@
 #include "widen/widen.h"
 
 bool instrument_for_check(LLVMModuleRef module, const Target *target, Error *error);
+
+/* Whether the thread form that was made of it would take seconds to optimise, when its time goes to the hooks anyway.
+ */
+bool instrument_is_large(LLVMModuleRef module);

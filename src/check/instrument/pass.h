@@ -1,7 +1,7 @@
 /* What the parts of the instrumentation share while they work on one function. */
 #pragma once
 #include "abi/check.h"
-#include "widen/cfg.h"
+#include "widen/passes.h"
 
 /* As abi/check.h describes it. With no origin the value is always defined; with no mask, wholly or not at all. */
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     Unit *u;
     Val function;
     Cfg *cfg;
+    const Invariance *invariance;
     Map sites;   /* The SiteMark of each instruction. */
     Map taints;  /* Has a Taint, at first empty, for each value that may be undefined. */
     Map bounded; /* Has each value that may be derived from a local variable's address. */
@@ -46,7 +47,7 @@ void pass_spread(Pass *p, Map *set, size_t entry_size, Val value, bool (*follows
 /* ---- roles.c: what an access means for races ---- */
 
 void roles_find(Pass *p);
-Access role_of(Pass *p, Val access);
+Access role_of(Pass *p, Val access); /* After taint_find too. */
 
 /* ---- taint.c ---- */
 

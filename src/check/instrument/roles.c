@@ -70,6 +70,7 @@ static void find_guesses(Pass *p, Val value)
 void roles_find(Pass *p)
 {
     Arena *arena = &p->u->arena;
+    p->invariance = guess_invariance(p->u, p->cfg);
     for_each (block, &p->cfg->blocks)
         for_each_inst (inst, (*block)->bb) {
             if (!pass_is_checked(p, inst))
@@ -116,6 +117,14 @@ static Strength strength_of(Pass *p, Val access)
     return influence_of(p, access) == DECIDES_NOTHING ? STRONG_VOLATILE : STRONG_UNLESS_SHARED;
 }
 
+/* A value that is never undefined was computed without reading memory. */
+static Likeness likeness_of(const Pass *p, Val value)
+{
+    return !map_get(&p->taints, value)             ? ALIKE_IN_GRID
+           : seems_invariant(p->invariance, value) ? ALIKE_IN_BLOCK
+                                                   : ALIKE_NEVER;
+}
+
 Access role_of(Pass *p, Val inst)
 {
     bool swaps = ir_opcode(inst) == LLVMAtomicCmpXchg;
@@ -127,6 +136,7 @@ Access role_of(Pass *p, Val inst)
     access.size = (uint8_t)ir_size(p->u, pass_accessed_type(inst));
     access.misalignment = (uint8_t)(LLVMGetAlignment(inst) - 1);
     access.strength = strength_of(p, inst);
+    access.likeness = ir_opcode(inst) == LLVMStore ? likeness_of(p, ir_operand(inst, 0)) : ALIKE_NEVER;
     access.is_shared = ir_space(inst) == SPACE_SHARED;
     access.is_local = ir_space(inst) == SPACE_LOCAL;
     access.is_cached = ir_opcode(inst) == LLVMLoad && !ir_is_ordered(inst) && !(site.detail & DETAIL_UNCACHED);

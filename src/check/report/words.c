@@ -2,6 +2,7 @@
 #include "check/report/report.h"
 
 #include "cpu/report.h"
+#include "ptx/ptx.h"
 #include "tool/kernel.h"
 
 #include <inttypes.h>
@@ -48,6 +49,9 @@ static const struct {
     [PROBLEM_DIVERGENT_BARRIER] = {KIND_BARRIER, "threads of one block wait at different barriers",
                                    "Move __syncthreads() out of the branch or loop, so that every thread comes to the "
                                    "same one."},
+    [PROBLEM_SKIPPED_BARRIER] =
+        {KIND_BARRIER, "only some threads of a block come to a barrier",
+         "Move __syncthreads() out of the branch, or give the loop as many turns in every thread."},
     [PROBLEM_OUTSIDE_MASK] = {KIND_BARRIER, "a lane takes part in a warp operation whose mask {mask} leaves it out",
                               "Name every lane that makes the call. A whole warp is 0xffffffff."},
     [PROBLEM_MISSING_LANE] =
@@ -89,6 +93,8 @@ static const char *const deeds[DEED_COUNT] = {
     [DEED_ALLOCATE] = "allocated by",
     [DEED_FREE] = "freed by",
     [DEED_WAIT] = "reached by",
+    [DEED_SKIP] = "reached, without the barrier, by",
+    [DEED_ASK] = "asked for by",
     [DEED_MOVE] = "read again, after a copy, by",
     [DEED_BRANCH] = "it decides a branch of",
     [DEED_ADDRESS] = "it goes into an address in",
@@ -167,7 +173,10 @@ static const char *access_name(const Subject *s)
     const Party *party = &s->record->parties[0];
     if (party->deed == DEED_FREE)
         return "a second free";
-    const char *deed = party->deed == DEED_READ ? "a read" : party->deed == DEED_WRITE ? "a write" : "an atomic update";
+    const char *deed = party->deed == DEED_READ    ? "a read"
+                       : party->deed == DEED_WRITE ? "a write"
+                       : party->deed == DEED_ASK   ? "a copy or memset"
+                                                   : "an atomic update";
     return party->size ? FORMAT(s, "%s of %" PRIu64 " byte%s", deed, party->size, plural(party->size)) : deed;
 }
 
@@ -213,13 +222,21 @@ static const char *stream_name(const Subject *s, const Party *party)
     return party->stream ? FORMAT(s, "stream %" PRIu64, party->stream) : "the default stream";
 }
 
+/* Without its template arguments, if they would fill the screen. */
+static const char *short_name(const Subject *s, const char *kernel)
+{
+    enum { LONGEST = 80 };
+    const char *open = strchr(kernel, '<');
+    return open && strlen(kernel) > LONGEST ? FORMAT(s, "%.*s<...>", (int)(open - kernel), kernel) : kernel;
+}
+
 static const char *actor_name(const Subject *s, const Party *party, const char *kernel)
 {
     const uint32_t *thread = party->thread, *block = party->block;
     switch (party->actor) {
     case ACTOR_THREAD:
         return FORMAT(s, "thread (%u,%u,%u) of block (%u,%u,%u) in kernel %s", thread[0], thread[1], thread[2],
-                      block[0], block[1], block[2], kernel);
+                      block[0], block[1], block[2], short_name(s, kernel));
     case ACTOR_COPY: return FORMAT(s, "a copy in %s", stream_name(s, party));
     case ACTOR_FILL: return FORMAT(s, "a memset in %s", stream_name(s, party));
     case ACTOR_LIBRARY: return FORMAT(s, "%s in %s", reader_string(s->journal, party->name), stream_name(s, party));
@@ -253,6 +270,13 @@ static void add_launch(const Subject *s, Finding *finding, const Party *party)
                            locate_stack(s->report, s->journal, party->stack), party, NULL, false});
 }
 
+/* Then the launch is the only line that the program's author knows. */
+static bool is_in_header(const Finding *finding)
+{
+    const Locations *last = finding->events.count ? &finding->events.items[finding->events.count - 1].locations : NULL;
+    return last && last->count && ptx_is_toolkit_header(last->items[last->count - 1].file);
+}
+
 /* A race is filed under its write, whichever side came first in this run. The host's mistake is its own. */
 static bool starts_with_second(const Subject *s)
 {
@@ -277,7 +301,7 @@ Finding describe_finding(Report *report, const Journal *journal, const FindingRe
     for (size_t i = 0; i < COUNT_OF(record->parties); i++) {
         const Party *party = &record->parties[i < 2 ? i ^ starts_with_second(s) : i];
         add_event(s, &finding, party, false);
-        if (is_in_launch)
+        if (is_in_launch || is_in_header(&finding))
             add_launch(s, &finding, party);
     }
     if (record->problem == PROBLEM_USE_AFTER_FREE)
