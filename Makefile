@@ -6,6 +6,7 @@ JOBS ?= $(shell nproc)
 LLVM ?=
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+PYTEST_FLAGS ?=
 
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
 	$(if $(LLVM),-DHEDDLE_LLVM_CONFIG=$$(command -v llvm-config-$(LLVM))) \
@@ -16,6 +17,7 @@ setup = LLVM=$(LLVM) scripts/setup
 again = $(MAKE) --no-print-directory
 
 .PHONY: all setup demo test test-openacc test-aarch64 cross-compilers sanitize sanitize-threads sanitized fuzz bench bench-gpu lint install package clean
+.PHONY: test-numba test-pycuda test-cuda-core
 .NOTPARALLEL:
 
 all:
@@ -47,6 +49,11 @@ test-aarch64:
 	@$(setup) build aarch64
 	@$(again) cross-compilers BUILD=$(BUILD)-aarch64
 	JOBS=$(JOBS) scripts/test-aarch64 $(BUILD)-aarch64 $(CASES)
+
+test-numba test-pycuda test-cuda-core:
+	@$(setup) build python
+	@$(again) all
+	scripts/test-python $(BUILD) $(@:test-%=%) $(PYTEST_FLAGS)
 
 cross-compilers:
 	@$(configure) -DHEDDLE_CROSS=aarch64-linux-gnu

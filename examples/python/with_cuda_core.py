@@ -5,7 +5,16 @@ heddle run python with_cuda_core.py
 """
 
 import numpy as np
-from cuda.core import Device, LaunchConfig, Linker, LinkerOptions, ManagedMemoryResource, Program, ProgramOptions, launch
+from cuda.core import (
+    Device,
+    LaunchConfig,
+    Linker,
+    LinkerOptions,
+    ManagedMemoryResource,
+    Program,
+    ProgramOptions,
+    launch,
+)
 
 SIZE, BLOCK = 1 << 20, 256
 KERNEL = """

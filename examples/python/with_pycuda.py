@@ -1,6 +1,6 @@
 """Estimates pi with PyCUDA: random points, a kernel of our own, and a reduction of PyCUDA's.
 
-heddle run pip install pycuda
+heddle run pip install pycuda numpy
 heddle run python with_pycuda.py
 """
 

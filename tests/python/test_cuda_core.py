@@ -16,6 +16,13 @@ template <class T> __global__ void add(T *values, T step) { values[blockIdx.x * 
 template __global__ void add(int *, int);
 """
 ADD_INT = "_Z3addIiEvPT_S0_"
+PROGRAM_SWITCHES = """
+relocatable_device_code extensible_whole_program debug lineinfo ftz prec_sqrt prec_div fma
+use_fast_math extra_device_vectorization no_source_include builtin_move_forward builtin_initializer_list
+disable_warnings restrict device_as_default_execution_space device_int128 no_display_error_number
+brief_diagnostics minimal no_cache pch pch_verbose gen_opt_lto device_float128
+"""
+LINKER_SWITCHES = "time verbose link_time_optimization ptx lineinfo ftz prec_div prec_sqrt fma no_cache"
 
 
 @pytest.fixture
@@ -66,13 +73,7 @@ def test_name_expressions(stream, target):
 
 @pytest.mark.parametrize(
     "option",
-    [
-        {name: True}
-        for name in """relocatable_device_code extensible_whole_program debug lineinfo ftz prec_sqrt prec_div fma
-        use_fast_math extra_device_vectorization no_source_include builtin_move_forward builtin_initializer_list
-        disable_warnings restrict device_as_default_execution_space device_int128 no_display_error_number
-        brief_diagnostics minimal no_cache pch pch_verbose gen_opt_lto device_float128""".split()
-    ]
+    [{name: True} for name in PROGRAM_SWITCHES.split()]
     + [
         {"debug": True, "device_code_optimize": True},
         {"ptxas_options": ["-v", "-O2"], "max_register_count": 32, "split_compile": 2},
@@ -117,9 +118,8 @@ def test_stored_code(stream, tmp_path):
 
 def test_linker_options(device, stream):
     part = Program(ADD, "c++", ProgramOptions(link_time_optimization=True)).compile("ltoir")
-    switches = "time verbose link_time_optimization ptx lineinfo ftz prec_div prec_sqrt fma no_cache".split()
     options = LinkerOptions(
-        **dict.fromkeys(switches, True),
+        **dict.fromkeys(LINKER_SWITCHES.split(), True),
         max_register_count=32,
         optimization_level=3,
         kernels_used=ADD_INT,
@@ -158,7 +158,7 @@ def test_events(device, stream, add):
         lambda device: core.ManagedMemoryResource(core.ManagedMemoryResourceOptions(preferred_location=0)),
         lambda device: core.VirtualMemoryResource(device),
     ],
-    ids="default device pinned numa managed virtual".split(),
+    ids=["default", "device", "pinned", "numa", "managed", "virtual"],
 )
 def test_memory_resources(device, stream, add, make):
     host, values = pinned()
@@ -276,7 +276,8 @@ def test_pool_in_another_process(device, stream):
     pool = core.DeviceMemoryResource(device, core.DeviceMemoryResourceOptions(max_size=1 << 21, ipc_enabled=True))
     buffer = pool.allocate(values.nbytes, stream=stream)
     stream.sync()
-    child = multiprocessing.get_context("spawn").Process(target=fill_with_nines, args=(buffer,))
+    multiprocessing.set_start_method("spawn")
+    child = multiprocessing.Process(target=fill_with_nines, args=(buffer,))
     child.start()
     child.join()
     buffer.copy_to(host, stream=stream)

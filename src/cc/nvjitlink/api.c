@@ -6,6 +6,7 @@
 #include "ptx/link.h"
 #include "ptx/ptx.h"
 
+#include <fnmatch.h>
 #include <nvJitLink.h>
 
 typedef enum { PRODUCT_ERRORS, PRODUCT_INFO, PRODUCT_PTX, PRODUCT_CUBIN, PRODUCTS } Product;
@@ -34,32 +35,33 @@ static nvJitLinkResult PRINTF_LIKE(3, 4) fail(Link *link, nvJitLinkResult result
 
 enum { OLDEST_ARCH = 50 };
 
-/* These steer NVIDIA's code generator, or only allow it to drop something. A value may follow each. */
+/* These steer NVIDIA's code generator, or only allow it to drop something. */
 static const char *const ignored_options[] = {
-    "-O",
+    "-O[0-3]",
     "-g",
     "-lineinfo",
-    "-maxrregcount=",
+    "-maxrregcount=*",
     "-time",
     "-no-cache",
-    "-ftz=",
-    "-prec-div=",
-    "-fma=",
-    "-prec-sqrt=",
-    "-kernels-used=",
-    "-variables-used=",
-    "-Xptxas=",
-    "-Xnvvm=",
-    "-split-compile",
-    "-jump-table-density=",
+    "-ftz=*",
+    "-prec-div=*",
+    "-prec-sqrt=*",
+    "-fma=*",
+    "-kernels-used=*",
+    "-variables-used=*",
     "-optimize-unused-variables",
-    "-device-stack-protector",
+    "-Xptxas=*",
+    "-Xnvvm=*",
+    "-split-compile=*",
+    "-split-compile-extended=*",
+    "-jump-table-density=*",
+    "-device-stack-protector=*",
 };
 
 static bool is_ignored(const char *option)
 {
     for (size_t i = 0; i < COUNT_OF(ignored_options); i++)
-        if (starts_with(option, ignored_options[i]))
+        if (fnmatch(ignored_options[i], option, 0) == 0)
             return true;
     return false;
 }

@@ -146,7 +146,7 @@ void nvvm_link(Compiler *compiler, const char *modules, const char *end)
         if (!header.is_lazy) {
             check_version(module, name);
             hold_linkonce(compiler, module);
-            if (compiler->options.fuse)
+            if (compiler->options.fuse && compiler->options.optimization)
                 nvvm_allow_fusing(module);
             LLVMLinkModules2(compiler->module, module);
         } else if (library) {

@@ -121,6 +121,7 @@ int main()
 
     Outcome plain = compile({arithmetic}, {"-arch=compute_80"});
     EXPECT(plain.has(".target sm_80") && plain.has("a_$_b") && plain.has("fma.rn.f32") && plain.has("div.rn.f32"));
+    EXPECT(compile({arithmetic}, {"-opt=0"}).has("mul.rn.f32"));
     Outcome rough = compile({arithmetic}, {"-fma=0", "-ftz=1", "-prec-div=0"});
     EXPECT(rough.has("mul.rn.ftz.f32") && rough.has("div.full.ftz.f32"));
 
