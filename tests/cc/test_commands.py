@@ -31,6 +31,12 @@ class Usage(Case):
         self.refuse_in_one_line("cannot find clang", NVCC, "a.cu", HEDDLE_CLANG="/absent/clang")
         self.refuse_in_one_line("host compiler absent++", NVCC, "-ccbin=absent++", "-x", "c", "a.cu")
 
+    def test_env_redirects_a_library_that_is_opened_by_path(self):
+        opens = "import ctypes; ctypes.CDLL('/absent/libnvvm.so.4').nvvmVersion"
+        script = 'eval "$("$0" env)"; eval $("$0" env); python3 -c "$1" && echo "$LD_AUDIT"'
+        hooks = self.succeed("sh", "-uc", script, HEDDLE, opens, LD_AUDIT="")
+        self.assertEqual(hooks, f"{TOOLKIT}/libexec/heddle-audit.so\n")
+
     def test_info_names_problems(self):
         self.assertRegex(self.succeed(HEDDLE, "info", HEDDLE_DEVICE="cpu", HEDDLE_THREADS=3), r"Workers +3\n")
         result = self.attempt(HEDDLE, "info", HEDDLE_CLANG="/absent/clang", HEDDLE_DEVICE="npu")
