@@ -82,8 +82,8 @@ INLINE float sin_poly(float x) { return horner(x, {-0x1.555544p-3f, 0x1.1106b8p-
 
 INLINE double sin_poly(double x)
 {
-    return horner(x, {-0x1.5555555555549p-3, 0x1.111111110f80bp-7, -0x1.a01a019bf60e3p-13, 0x1.71de3557222cap-19,
-                      -0x1.ae5e4754b940cp-26, 0x1.5d88c10bca9aep-33}); /* 57 bits */
+    return horner(x, {-0x1.5555555555549p-3, 0x1.111111110f7efp-7, -0x1.a01a019bef781p-13, 0x1.71de354f53bcp-19,
+                      -0x1.ae5e4p-26, 0x1.5d866p-33}); /* 57 bits */
 }
 
 INLINE float cos_poly(float x)
@@ -93,8 +93,8 @@ INLINE float cos_poly(float x)
 
 INLINE double cos_poly(double x)
 {
-    return horner(x, {-0x1p-1, 0x1.5555555555552p-5, -0x1.6c16c16c15ee7p-10, 0x1.a01a019df4766p-16,
-                      -0x1.27e4f8e8ae9efp-22, 0x1.1eea7bd64deabp-29, -0x1.8ff53596ea0e2p-37}); /* 62 bits */
+    return horner(x, {-0x1p-1, 0x1.5555555555552p-5, -0x1.6c16c16c15f05p-10, 0x1.a01a019df9be7p-16,
+                      -0x1.27e4f8edcfd51p-22, 0x1.1eea8p-29, -0x1.8ff7ap-37}); /* 62 bits */
 }
 
 INLINE float tan_poly(float x)
@@ -165,14 +165,6 @@ INLINE float erf_poly(float x)
                       0x1.4c5cb4p-14f}); /* 29 bits */
 }
 
-INLINE double erf_poly(double x)
-{
-    return horner(x, {0x1.06eba8214db68p-3, -0x1.812746b0379b5p-2, 0x1.ce2f21a040b02p-4, -0x1.b82ce311f7069p-6,
-                      0x1.565bccf908894p-8, -0x1.c02db03ff6859p-11, 0x1.f9a2bb4bba0e4p-14, -0x1.f4ca5bb2856d7p-17,
-                      0x1.b9807f233887fp-20, -0x1.5c0bc3130e26fp-23, 0x1.d73d744d56d18p-27,
-                      -0x1.ac1a4196e3b8fp-31}); /* 55 bits */
-}
-
 INLINE float log_erfc_poly(float x)
 {
     return horner(x, {-0x1.558eaep1f, -0x1.e7531ap1f, -0x1.3763dap0f, -0x1.ea62f4p-5f, 0x1.d3322cp-7f, -0x1.589a7ap-9f,
@@ -181,11 +173,13 @@ INLINE float log_erfc_poly(float x)
 
 INLINE double log_erfc_poly(double x)
 {
-    return horner(x, {-0x1.d97fbf27aa2a1p0, -0x1.51c9b0006c229p1, -0x1.afabc11a2a758p-1, -0x1.5477f09a446b4p-5,
-                      0x1.48c9d39418153p-7, -0x1.033f5bdee4c83p-9, 0x1.f1b0b59f192f7p-13, 0x1.b925429e6f4aep-16,
-                      -0x1.c842ff2f4d267p-16, 0x1.445af92abd4ebp-17, -0x1.1d83fc56fc479p-19, 0x1.b0aad45693446p-23,
-                      0x1.009f99503f4b9p-24, -0x1.246ff96ffaa0ep-25, 0x1.2a99c1a314cc7p-27, -0x1.72cf4fe27431fp-30,
-                      0x1.0d333afef568fp-33, -0x1.6071b4182c355p-38}); /* 56 bits */
+    return horner(
+        x, {0x1.06eba8214db6bp-3,   0x1.45f306dc9c861p-1,   0x1.a4f4e2a1af958p-4,   -0x1.3966859158e91p-6,
+            -0x1.b6b6a0f3b7b96p-13, 0x1.bca693043149ep-10,  -0x1.3566513ccf7ddp-11, 0x1.b2a69809c0e3cp-16,
+            0x1.0e2aca62bcdf9p-14,  -0x1.eff12ab01b88dp-16, 0x1.a6609081fa682p-19,  0x1.a7fcd9de8435dp-19,
+            -0x1.1489efd78fd13p-19, 0x1.3b1a9c92f1fc4p-21,  -0x1.64ff8f15bf726p-26, -0x1.091d44da8c4f4p-24,
+            0x1.1d0e4p-25,          -0x1.64f9p-27,          0x1.39356p-29,          -0x1.8f0a7p-32,
+            0x1.6cc4p-35,           -0x1.c7ca5p-39,         0x1.5d7c9p-43,          -0x1.f0b99p-49}); /* 53 bits */
 }
 
 INLINE float erfcx_poly(float x)

@@ -4,14 +4,20 @@
 
 namespace heddle
 {
-/* erfc(1 + t), to the absolute accuracy that erf needs. */
-INLINE float erfc_past_one(float t) { return exp2_estimate(log_erfc_poly(fmin(t, 3.0f))); }
-INLINE double erfc_past_one(double t) { return exp_normal(log_erfc_poly(fmin(t, 5.0))); }
-
-template <class T> INLINE T erf(T x)
+INLINE float erf(float x)
 {
-    T a = fabs(x);
-    return a >= 1 ? copysign(1 - erfc_past_one(a - 1), x) : fma(erf_poly(x * x), x, x);
+    float a = fabs(x);
+    return a >= 1 ? copysign(1 - exp2_estimate(log_erfc_poly(fmin(a - 1, 3.0f))), x) : fma(erf_poly(x * x), x, x);
+}
+
+/* erfc(a) = e^(-a - a p) = 2^n e^r. One path for all arguments costs less than the two that a warp would mostly take.
+ */
+INLINE double erf(double x)
+{
+    double a = fabs(x) > 6 ? 6 : fabs(x), p = log_erfc_poly(a);
+    Whole<double> n = nearest_whole(fma(a, p, a), -log2_e<double>.hi);
+    double r = fma(-a, p, fma(n.value(), -ln2<double>.hi, -a)), scale = n.scale(1);
+    return copysign(fma(fma(expm1_poly(r) * r, r, r), -scale, 1 - scale), x);
 }
 
 /* (a + 1/2) erfcx(a) for a >= 0, which stays near 1/2. The polynomial is in a / (a + pole), which maps the half

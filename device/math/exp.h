@@ -10,7 +10,7 @@ template <class T> INLINE T exp_reduced(T r) { return fma(fma(exp_poly(r), r, T(
 /* m 2^n, which stands for base^x. One unit of n is `unit` of x. */
 template <class T> INLINE T exp_result(T m, Whole<T> n, T x, T unit)
 {
-    if (!RARELY(!(fabs(x) < (bias<T> - 3) * unit)))
+    if (!RARELY(is_beyond(x, (bias<T> - 3) * unit)))
         return n.scale(m);
     if (!(fabs(x) < T(1.5) * bias<T> * unit))
         return x < 0 ? 0 : x + infinity<T>;

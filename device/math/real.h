@@ -87,6 +87,9 @@ template <class T> INLINE bool is_ordinary(T x) { return x != 0 && is_finite(x);
 /* One comparison of the bits, which is shorter than what the compiler makes of two on the value. */
 template <class T> INLINE bool is_positive_finite(T x) { return bits(x) - 1 < bits(infinity<T>) - 1; }
 template <class T> INLINE bool sign_bit(T x) { return Signed<T>(bits(x)) < 0; }
+/* Whether x is NaN or has about reached the limit. It spares a GPU's double unit, which sets the pace. */
+INLINE bool is_beyond(float x, float limit) { return !(fabs(x) < limit); }
+INLINE bool is_beyond(double x, double limit) { return u32(bits(x) >> 32) * 2 >= u32(bits(limit) >> 32) * 2; }
 INLINE int clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 
 /* Correctly rounded, whatever -prec-div and -prec-sqrt say. */

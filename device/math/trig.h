@@ -37,7 +37,7 @@ static __attribute__((noinline, cold)) Angle<double> reduce_huge(double x)
 /* Cody and Waite's reduction, with pi/2 in three parts. Only tan uses the low part of r. */
 template <class T> INLINE Angle<T> reduce_angle(T x)
 {
-    if (RARELY(fabs(x) > choose<T>(0x1p17, 0x1p40))) {
+    if (RARELY(is_beyond(x, choose<T>(0x1p17, 0x1p40)))) {
         Angle<double> a = reduce_huge(x);
         return {{T(a.r.hi), T(a.r.hi - T(a.r.hi) + a.r.lo)}, Bits<T>(a.quadrant)};
     }
