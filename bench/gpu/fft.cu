@@ -65,7 +65,7 @@ template <class R> static void measure(long long rows, long long columns, bool r
 
 int main()
 {
-    for (int n = 16; n <= 16384; n *= 2)
+    for (int n = 8; n <= 16384; n *= 2)
         measure<float>(1, n, false, 0.85);
     for (int n : {64, 256, 1024, 4096, 8192})
         measure<double>(1, n, false, 0.85);
@@ -73,6 +73,8 @@ int main()
     measure<float>(1, 1 << 16, false, 0.85);
     measure<float>(1, 1 << 20, false, 0.85);
     measure<float>(1024, 1024, false, 0.85);
+    measure<float>(1, 100, false, 0);
     measure<float>(1, 1000, false, 0);
+    measure<double>(1, 1000, false, 0);
     measure<float>(1, 1009, false, 0);
 }

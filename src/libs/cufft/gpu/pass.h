@@ -7,7 +7,9 @@
 
 enum {
     MOST_LOOPS = 9,
-    POINTS = 16, /* Of a thread, in a line whose length is a power of two. */
+    POINTS = 16,     /* Of a thread, in a line whose length is a power of two. */
+    FEW_POINTS = 4,  /* The same in a line so short that its threads would not fill a sector of memory. */
+    LINE_BYTES = 32, /* Of shared memory, for where a line of another length lies. */
     THREADS = 256,
     MOST_THREADS_SINGLE = 1024, /* Registers allow no more. */
     MOST_THREADS_DOUBLE = 512,

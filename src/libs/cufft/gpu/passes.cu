@@ -23,13 +23,14 @@ template <class R> DEVICE Complex<R> turned(R angle)
 
 template <class T> DEVICE T times_minus_i(T x) { return {x.im, -x.re}; }
 
+// One that does not exist may be read: it is the first again.
 struct Line {
     int64_t offsets[TWIST + 1] = {};
     bool exists;
 
     DEVICE Line(const Pass &pass, uint64_t number) : exists(number < pass.lines)
     {
-        unsigned rest = unsigned(number);
+        unsigned rest = exists ? unsigned(number) : 0;
 #pragma unroll 1
         for (int l = 0; l < pass.loop_count; l++) {
             unsigned count = unsigned(pass.loops[l].count), outer = l + 1 < pass.loop_count ? rest / count : 0;
@@ -54,7 +55,7 @@ template <class T> DEVICE T unfold(T a, T b, T root, bool at_ends)
     return fold<T>({a.re, at_ends ? 0 : -a.im}, {b.re, at_ends ? 0 : -b.im}, root);
 }
 
-// ---- Powers of two: a thread keeps POINTS elements in registers ----
+// ---- Powers of two: a thread keeps its points in registers ----
 
 // x, turned backwards by so many 32nds of a circle: a constant below 16.
 template <class R> DEVICE Complex<R> rotated(Complex<R> x, int steps)
@@ -92,13 +93,13 @@ template <int radix, int step, class T> DEVICE void butterfly(T *x)
 }
 
 // Turns element j by j times the angle. No factor is a product of more than four roots that were rounded once.
-template <class R> DEVICE void twiddle(Complex<R> (&x)[POINTS], R angle)
+template <class R, int points> DEVICE void twiddle(Complex<R> (&x)[points], R angle)
 {
     Complex<R> one = turned(angle), two = one * one, four = sizeof(R) == 4 ? turned(4 * angle) : two * two,
                eight = four * four;
     Complex<R> fine[] = {{}, one, two, one * two}, coarse[] = {{}, four, eight, four * eight};
 #pragma unroll
-    for (int j = 1; j < POINTS; j++)
+    for (int j = 1; j < points; j++)
         x[j] = x[j] * (j < 4 ? fine[j] : j % 4 == 0 ? coarse[j / 4] : fine[j % 4] * coarse[j / 4]);
 }
 
@@ -106,12 +107,12 @@ template <class R> DEVICE void twiddle(Complex<R> (&x)[POINTS], R angle)
 // bits of a and b do not overlap, so each address is one that varies by thread plus one that does not.
 DEVICE unsigned padded(unsigned i) { return i + i / 16; }
 
-template <class R> struct Worker {
+template <class R, int points> struct Worker {
     using T = Complex<R>;
     const Pass &pass;
     unsigned team;    // The threads of a line. Thread t has the elements t + j * team.
     unsigned t, line; // Within the block.
-    T x[POINTS];
+    T x[points];
 
     // Neighbouring threads get elements that are neighbours on that side. They may change places at any exchange.
     DEVICE void take_place(const Side &side)
@@ -131,18 +132,17 @@ template <class R> struct Worker {
 
     DEVICE void load()
     {
-        Line where = locate();
-        const T *first = static_cast<const T *>(pass.in.data) + (where.exists ? where.offsets[IN] : 0);
+        const T *first = static_cast<const T *>(pass.in.data) + locate().offsets[IN];
         const T *from = first + t * pass.in.step, *mirror = first + (pass.n - t) * pass.in.step;
         int64_t step = team * pass.in.step;
 #pragma unroll
-        for (int j = 0; j < POINTS; j++)
+        for (int j = 0; j < points; j++)
             x[j] = from[j * step];
         if (pass.inverse && pass.folds) {
-            T root = turned(angle(t, team * POINTS));
+            T root = turned(angle(t, team * points));
 #pragma unroll
-            for (int j = 0; j < POINTS; j++)
-                x[j] = unfold(x[j], mirror[-j * step], rotated(root, j), j == 0 && t == 0);
+            for (int j = 0; j < points; j++)
+                x[j] = unfold(x[j], mirror[-j * step], rotated(root, j * 16 / points), j == 0 && t == 0);
         } else if (pass.inverse) {
             conjugate();
         }
@@ -155,10 +155,14 @@ template <class R> struct Worker {
             element = conjugated(element);
     }
 
-    // It needs no twiddles, so it is the one whose radix may be less than POINTS.
-    template <int radix> DEVICE void first_stage()
+    // It needs no twiddles, so it is the one whose radix may be less than the points.
+    template <int radix> DEVICE void first_stage(unsigned wanted)
     {
-        constexpr int count = POINTS / radix;
+        if constexpr (radix > 2) {
+            if (wanted < radix)
+                return first_stage<radix / 2>(wanted);
+        }
+        constexpr int count = points / radix;
 #pragma unroll
         for (int b = 0; b < count; b++) {
             butterfly<radix, count>(x + b);
@@ -174,45 +178,41 @@ template <class R> struct Worker {
         __syncthreads();
         T *to = row() + padded(first);
 #pragma unroll
-        for (int j = 0; j < POINTS; j++)
+        for (int j = 0; j < points; j++)
             to[padded(j * step)] = x[j];
     }
 
     DEVICE void transform()
     {
-        unsigned done = 2U << (__builtin_ctz(team) + 3) % 4;
-        switch (done) {
-        case 2: first_stage<2>(); break;
-        case 4: first_stage<4>(); break;
-        case 8: first_stage<8>(); break;
-        default: first_stage<16>();
-        }
+        unsigned done = 2U << (__builtin_ctz(team) - 1) % __builtin_ctz(points);
+        first_stage<points>(done);
         take_place(pass.out);
 #pragma unroll 1
-        for (;; done *= POINTS) {
+        for (;; done *= points) {
             __syncthreads();
             const T *from = row() + padded(t);
 #pragma unroll
-            for (int j = 0; j < POINTS; j++)
+            for (int j = 0; j < points; j++)
                 x[j] = from[padded(j * team)];
             unsigned k = t & (done - 1);
-            twiddle(x, angle(2 * k, done * POINTS));
-            butterfly<POINTS, 1>(x);
+            twiddle(x, angle(2 * k, done * points));
+            butterfly<points, 1>(x);
             if (done == team)
                 break;
-            scatter((t - k) * POINTS + k, done);
+            scatter((t - k) * points + k, done);
         }
     }
 
     // Returns the extra element, for thread 0.
     DEVICE T fold_result()
     {
-        T root = turned(angle(t, team * POINTS)), last = {x[0].re - x[0].im, 0};
+        T root = turned(angle(t, team * points)), last = {x[0].re - x[0].im, 0};
         scatter(t, team);
         __syncthreads();
 #pragma unroll
-        for (int j = 0; j < POINTS; j++)
-            x[j] = R(0.5) * fold(x[j], row()[padded(-(t + j * team) & (team * POINTS - 1))], rotated(root, j));
+        for (int j = 0; j < points; j++)
+            x[j] = R(0.5) *
+                   fold(x[j], row()[padded(-(t + j * team) & (team * points - 1))], rotated(root, j * 16 / points));
         return last;
     }
 
@@ -224,7 +224,7 @@ template <class R> struct Worker {
         if (pass.folds && !pass.inverse) {
             T last = fold_result();
             if (t == 0 && where.exists)
-                to[POINTS * step] = last;
+                to[points * step] = last;
         } else if (pass.turn != 0) {
             double turn = double(where.offsets[TWIST]) * pass.turn;
             T start = turned(R(turn * t));
@@ -236,22 +236,22 @@ template <class R> struct Worker {
         if (pass.inverse)
             conjugate();
 #pragma unroll
-        for (int j = 0; j < POINTS; j++)
+        for (int j = 0; j < points; j++)
             if (where.exists)
                 to[j * step] = x[j];
     }
 };
 
-template <class R> DEVICE void transform_power(const Pass &pass)
+template <class R, int points> DEVICE void transform_power(const Pass &pass)
 {
-    Worker<R> worker = {pass, unsigned(pass.n) / POINTS};
+    Worker<R, points> worker = {pass, unsigned(pass.n) / points};
     worker.take_place(pass.in);
     worker.load();
     worker.transform();
     worker.store();
 }
 
-// ---- Any length, type and side: a thread computes an element of a stage at a time ----
+// ---- Any length, type and side ----
 
 template <class T> DEVICE T read(const Pass &pass, const Line &line, int64_t i, int64_t n)
 {
@@ -275,58 +275,147 @@ struct Divisor {
     DEVICE unsigned remainder(unsigned n) const { return n - quotient(n) * value; }
 };
 
-// Calls visit(line, index, place in a buffer) for each element of the block's lines, in the order that suits a side.
-template <class Visit> DEVICE void for_each_element(const Pass &pass, const Side &side, Visit visit)
+// The transform of a prime number of elements, in pairs that have conjugate roots. Root j is roots[j - 1].
+template <int radix, class T> DEVICE void odd_butterfly(T *x, const T *roots)
 {
-    unsigned n = unsigned(pass.n);
-    Divisor inner(side.across ? pass.block_lines : n);
-#pragma unroll 1
-    for (unsigned e = threadIdx.x; e < pass.block_lines * n; e += blockDim.x) {
-        unsigned number = side.across ? inner.remainder(e) : inner.quotient(e),
-                 i = side.across ? inner.quotient(e) : inner.remainder(e);
-        Line line(pass, uint64_t(blockIdx.x) * pass.block_lines + number);
-        if (line.exists)
-            visit(line, i, number * pass.pitch + i);
+    constexpr int half = radix / 2;
+    T first = x[0], sums[half], differences[half];
+#pragma unroll
+    for (int j = 1; j <= half; j++) {
+        sums[j - 1] = x[j] + x[radix - j];
+        differences[j - 1] = times_minus_i(x[radix - j] - x[j]);
+        x[0] = x[0] + sums[j - 1];
+    }
+#pragma unroll
+    for (int k = 1; k <= half; k++) {
+        T even = first, odd = {};
+#pragma unroll
+        for (int j = 1; j <= half; j++) {
+            int power = j * k % radix;
+            T root = power <= half ? roots[power - 1] : conjugated(roots[radix - power - 1]);
+            even = even + root.re * sums[j - 1];
+            odd = odd + root.im * differences[j - 1];
+        }
+        x[k] = even + odd;
+        x[radix - k] = even - odd;
     }
 }
 
-template <class T>
-DEVICE void run_stage(const Pass &pass, const T *roots, const T *from, T *to, Divisor done, unsigned radix)
-{
-    unsigned n = unsigned(pass.n), gap = n / radix;
-    Divisor length(n), merged(done.value * radix);
-    unsigned unit = n / merged.value;
-    for (unsigned e = threadIdx.x; e < pass.block_lines * n; e += blockDim.x) {
-        unsigned start = length.quotient(e) * pass.pitch, i = length.remainder(e), k = merged.remainder(i);
-        const T *input = from + start + merged.quotient(i) * done.value + done.remainder(k);
-        T sum = *input;
-#pragma unroll 1
-        for (unsigned r = 1, root = k * unit; r < radix; r++, root = min(root + k * unit, root + k * unit - n))
-            sum = input[r * gap] * roots[root] + sum;
-        to[start + i] = sum;
+// The block's lines pass from one buffer in shared memory to another at each stage.
+template <class R> struct Buffers {
+    using T = Complex<R>;
+    const Pass &pass;
+    unsigned n, done = 1;
+    Line *lines;
+    T *roots, *from, *to;
+
+    DEVICE Buffers(const Pass &pass) : pass(pass), n(unsigned(pass.n)), lines(reinterpret_cast<Line *>(shared))
+    {
+        static_assert(sizeof(Line) == LINE_BYTES);
+        roots = reinterpret_cast<T *>(lines + pass.block_lines), from = roots + n,
+        to = from + pass.block_lines * pass.pitch;
+        if (threadIdx.x < pass.block_lines)
+            lines[threadIdx.x] = Line(pass, uint64_t(blockIdx.x) * pass.block_lines + threadIdx.x);
+        for (unsigned k = threadIdx.x; 2 * k <= n; k += blockDim.x) {
+            T root = turned(-R(2 * k) / R(n));
+            roots[k ? n - k : 0] = conjugated(root);
+            roots[k] = root;
+        }
     }
-}
+
+    // Calls visit(line, index, element) for each element, in the order that suits a side.
+    template <int unrolled, class Visit> DEVICE void visit_all(const Side &side, Visit visit)
+    {
+        Divisor inner(side.across ? pass.block_lines : n);
+#pragma unroll unrolled
+        for (unsigned e = threadIdx.x; e < pass.block_lines * n; e += blockDim.x) {
+            unsigned high = inner.quotient(e), low = e - high * inner.value;
+            unsigned line = side.across ? low : high, i = side.across ? high : low;
+            visit(lines[line], i, from[line * pass.pitch + i]);
+        }
+    }
+
+    // A thread has a butterfly.
+    template <int radix> DEVICE void run_stage()
+    {
+        Divisor gap(n / radix), length(done);
+        unsigned unit = gap.value / done;
+        T own_roots[radix / 2];
+#pragma unroll
+        for (int j = 0; j < radix / 2; j++)
+            own_roots[j] = roots[(j + 1) * gap.value];
+#pragma unroll 1
+        for (unsigned e = threadIdx.x; e < pass.block_lines * gap.value; e += blockDim.x) {
+            unsigned start = gap.quotient(e) * pass.pitch, u = gap.remainder(e), k = length.remainder(u);
+            T x[radix];
+#pragma unroll
+            for (int j = 0; j < radix; j++)
+                x[j] = from[start + u + j * gap.value];
+#pragma unroll
+            for (int j = 1; j < radix && done > 1; j++)
+                x[j] = x[j] * roots[j * k * unit];
+            if constexpr (radix % 2)
+                odd_butterfly<radix>(x, own_roots);
+            else
+                butterfly<radix, 1>(x);
+#pragma unroll
+            for (int j = 0; j < radix; j++)
+                to[start + (u - k) * radix + k + j * done] = x[j];
+        }
+    }
+
+    // For a larger radix, a thread has one result of a butterfly.
+    DEVICE void run_long_stage(unsigned radix)
+    {
+        Divisor whole(n), length(done), merged(done * radix);
+        unsigned gap = n / radix, unit = gap / done;
+        for (unsigned e = threadIdx.x; e < pass.block_lines * n; e += blockDim.x) {
+            unsigned start = whole.quotient(e) * pass.pitch, i = whole.remainder(e), k = merged.remainder(i);
+            const T *input = from + start + merged.quotient(i) * done + length.remainder(k);
+            T sum = *input;
+#pragma unroll 2
+            for (unsigned j = 1, root = k * unit; j < radix; j++, root = min(root + k * unit, root + k * unit - n))
+                sum = input[j * gap] * roots[root] + sum;
+            to[start + i] = sum;
+        }
+    }
+
+    DEVICE void advance(unsigned radix)
+    {
+        switch (radix) {
+        case 2: run_stage<2>(); break;
+        case 3: run_stage<3>(); break;
+        case 4: run_stage<4>(); break;
+        case 5: run_stage<5>(); break;
+        case 7: run_stage<7>(); break;
+        case 8: run_stage<8>(); break;
+        default: run_long_stage(radix);
+        }
+        T *old = from;
+        from = to, to = old, done *= radix;
+    }
+};
 
 template <class R> DEVICE void transform_mixed(const Pass &pass)
 {
     using T = Complex<R>;
-    int n = int(pass.n);
-    T *roots = reinterpret_cast<T *>(shared), *from = roots + n, *to = from + pass.block_lines * pass.pitch;
-    for (int k = threadIdx.x; k < n; k += blockDim.x)
-        roots[k] = turned(R(2 * (2 * k > n ? n - k : -k)) / R(n));
-    for_each_element(pass, pass.in,
-                     [&](const Line &line, unsigned i, unsigned place) { from[place] = read<T>(pass, line, i, n); });
+    Buffers<R> buffers(pass);
     __syncthreads();
-    unsigned done = 1;
-    for (uint64_t radices = pass.radices; radices; done *= uint8_t(radices), radices >>= 8) {
-        run_stage(pass, roots, from, to, done, uint8_t(radices));
-        T *old = from;
-        from = to, to = old;
+    if (pass.in.type == Precision<T>::type && !pass.in.halved) // Without branches, several loads are under way at once.
+        buffers.template visit_all<8>(pass.in, [&](const Line &line, unsigned i, T &x) {
+            x = conjugated(static_cast<const T *>(pass.in.data)[line.offsets[IN] + i * pass.in.step], pass.inverse);
+        });
+    else
+        buffers.template visit_all<1>(pass.in,
+                                      [&](const Line &line, unsigned i, T &x) { x = read<T>(pass, line, i, pass.n); });
+    __syncthreads();
+    for (uint64_t radices = pass.radices; radices; radices >>= 8) {
+        buffers.advance(uint8_t(radices));
         __syncthreads();
     }
-    for_each_element(pass, pass.out, [&](const Line &line, unsigned i, unsigned place) {
-        write(pass, line, i,
-              pass.turn == 0 ? from[place] : from[place] * turned(R(double(line.offsets[TWIST] * i) * pass.turn)));
+    buffers.template visit_all<1>(pass.out, [&](const Line &line, unsigned i, const T &x) {
+        if (line.exists)
+            write(pass, line, i, pass.turn == 0 ? x : x * turned(R(double(line.offsets[TWIST] * i) * pass.turn)));
     });
 }
 
@@ -400,9 +489,11 @@ template <class R> DEVICE void fold_lines(const Pass &pass)
 }
 } // namespace
 
-KERNEL_FOR(power_S, float, Pass, MOST_THREADS_SINGLE, transform_power<T>(job))
-KERNEL_FOR(power_D, double, Pass, MOST_THREADS_DOUBLE, transform_power<T>(job))
-KERNEL_IN_REALS(mixed, Pass, MOST_THREADS_SINGLE, transform_mixed<T>(job))
+KERNEL_FOR(power_S, float, Pass, MOST_THREADS_SINGLE, transform_power<T, POINTS>(job))
+KERNEL_FOR(power_D, double, Pass, MOST_THREADS_DOUBLE, transform_power<T, POINTS>(job))
+KERNEL_IN_REALS(short_power, Pass, THREADS, transform_power<T, FEW_POINTS>(job))
+KERNEL_FOR(mixed_S, float, Pass, MOST_THREADS_SINGLE, transform_mixed<T>(job))
+KERNEL_FOR(mixed_D, double, Pass, MOST_THREADS_DOUBLE, transform_mixed<T>(job))
 KERNEL_IN_REALS(copy, Pass, THREADS, copy<T>(job))
 KERNEL_IN_REALS(fold, Pass, THREADS, fold_lines<T>(job))
 KERNEL_IN_REALS(make_filter, Pass, THREADS, make_filter<T>(job))

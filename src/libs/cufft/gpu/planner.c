@@ -111,18 +111,20 @@ static CUresult run_copy(const Planner *p, Pass pass, int64_t filled, int64_t n)
 /* Bytes of shared memory for a block of so many lines, or 0 if the kernel cannot have that many. */
 typedef int64_t Demand(const Planner *p, Pass *pass, int64_t lines);
 
+static int64_t points_for(const Pass *pass) { return pass->n < (int64_t)POINTS * FEW_POINTS ? FEW_POINTS : POINTS; }
+
 static int64_t power_demand(const Planner *p, Pass *pass, int64_t lines)
 {
-    pass->pitch = (unsigned)(pass->n + pass->n / POINTS);
+    pass->pitch = (unsigned)(pass->n + pass->n / points_for(pass));
     if (is_across(*pass, IN) || is_across(*pass, OUT))
         pass->pitch |= (unsigned)MAX(WIDE_ROW / p->size / lines, 1);
-    return lines * pass->n / POINTS <= p->most_threads ? lines * pass->pitch * p->size : 0;
+    return lines * pass->n / points_for(pass) <= p->most_threads ? lines * pass->pitch * p->size : 0;
 }
 
 static int64_t mixed_demand(const Planner *p, Pass *pass, int64_t lines)
 {
     pass->pitch = (unsigned)pass->n | 1;
-    return (pass->n + 2 * lines * pass->pitch) * p->size;
+    return lines <= THREADS ? (pass->n + 2 * lines * pass->pitch) * p->size + lines * LINE_BYTES : 0;
 }
 
 /* Chooses the lines of a block: enough for `elements`, and for columns enough to use the memory well. Returns the
@@ -144,12 +146,12 @@ static int64_t choose_block(const Planner *p, Pass *pass, Demand *demand, int64_
 static int64_t fit_power(const Planner *p, Pass *pass)
 {
     bool plain = pass->in.type == pass->out.type && !pass->in.halved && !pass->out.halved;
-    return plain && pass->n > POINTS && is_power_of_two((uint64_t)pass->n)
-               ? choose_block(p, pass, power_demand, (int64_t)POINTS * THREADS / 2)
+    return plain && pass->n > FEW_POINTS && is_power_of_two((uint64_t)pass->n)
+               ? choose_block(p, pass, power_demand, points_for(pass) * THREADS / 2)
                : 0;
 }
 
-/* Small primes are paired, which saves a stage and costs no more. */
+/* The odd radices come first, as their strides through shared memory meet no bank twice. */
 static int64_t fit_mixed(const Planner *p, Pass *pass)
 {
     int64_t rest = pass->n;
@@ -157,7 +159,8 @@ static int64_t fit_mixed(const Planner *p, Pass *pass)
     for (uint64_t prime = 2; prime <= LARGEST_PRIME && pass->n <= LONGEST_MIXED; prime++) {
         for (; rest % (int64_t)prime == 0; rest /= (int64_t)prime) {
             uint64_t last = pass->radices & 0xff;
-            pass->radices = last && last * prime <= 6 ? pass->radices + last * (prime - 1) : pass->radices << 8 | prime;
+            pass->radices = last && last * prime <= 8 && prime == 2 ? pass->radices + last * (prime - 1)
+                                                                    : pass->radices << 8 | prime;
         }
     }
     return rest == 1 ? choose_block(p, pass, mixed_demand, MIXED_ELEMENTS) : 0;
@@ -168,9 +171,11 @@ static bool try_kernel(const Planner *p, Pass pass, CUresult *result)
 {
     int64_t power = fit_power(p, &pass), shared = power ?: pass.folds ? 0 : fit_mixed(p, &pass);
     int64_t elements = pass.block_lines * pass.n;
-    int64_t threads = power ? elements / POINTS : elements > MIXED_ELEMENTS ? MOST_THREADS_SINGLE : THREADS;
+    int64_t threads = power ? elements / points_for(&pass)
+                            : MAX(threads_for(elements * THREADS / MIXED_ELEMENTS, (unsigned)p->most_threads), THREADS);
+    const char *kernel = !power ? "mixed" : points_for(&pass) == POINTS ? "power" : "short_power";
     if (shared)
-        *result = launch(p, power ? "power" : "mixed", pass, divide_up(pass.lines, pass.block_lines), threads, shared);
+        *result = launch(p, kernel, pass, divide_up(pass.lines, pass.block_lines), threads, shared);
     return shared;
 }
 
@@ -188,7 +193,7 @@ static bool is_smooth(int64_t n)
  * result's columns (Bailey, "FFTs in external or hierarchical memory", 1990). */
 static CUresult run_split(const Planner *p, Pass pass)
 {
-    int64_t longest = MIN(LONGEST_PART, p->most_shared / (5 * SECTOR / 2) - 2), rows = 1;
+    int64_t longest = MIN(LONGEST_PART, p->most_shared / (5 * SECTOR / 2) - 4), rows = 1;
     for (int64_t d = 2; d <= longest && (d * d <= pass.n || rows == 1); d++)
         rows = pass.n % d == 0 ? d : rows;
     int64_t columns = pass.n / rows;
