@@ -56,7 +56,11 @@ typedef struct {
     bool unit;      /* The main diagonal is ones, and is not read. */
 } View;
 
-enum { TILE = 32 };
+/* Whether it is all stored, in the precision, and so is only its first element and its steps. */
+#define IS_PLAIN(v, precision) \
+    ((v).data && (v).type == (precision) && (v).below == EVERY_DIAGONAL && (v).above == EVERY_DIAGONAL)
+
+enum { TILE = 32, COMBINING_THREADS = 128 };
 
 /* Element by element, for those that c stores: c = alpha a x + beta b y. A term whose factor is 0 is not read. */
 typedef struct {

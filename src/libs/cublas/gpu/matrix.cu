@@ -5,32 +5,51 @@ namespace
 {
 // ---- Element by element ----
 
-// Factors of 1 are left out, so that a copy keeps infinite parts as they are.
-template <class T> DEVICE T term(T factor, const Member<T> &a, const Member<T> &x, int64_t i, int64_t j)
+template <bool plain, class T> DEVICE T element(const Member<T> &a, int64_t i, int64_t j)
 {
-    T product = x.data ? a(i, j) * x(i, j) : a(i, j);
+    return plain ? conjugated(a.plain(i, j), a.conjugate) : a.at(i, j);
+}
+
+// Factors of 1 are left out, so that a copy keeps infinite parts as they are.
+template <bool plain, class T> DEVICE T term(T factor, const Member<T> &a, const Member<T> &x, int64_t i, int64_t j)
+{
+    T product = x.data ? element<plain>(a, i, j) * element<plain>(x, i, j) : element<plain>(a, i, j);
     return factor == number<T>(1) ? product : factor * product;
 }
 
-// A block has a tile. A thread's columns are adjacent, so it uses whole sectors of a matrix that is transposed.
-template <class T> DEVICE void combine(const CombineJob &job)
+// A block has a tile, and a thread every fourth element of a row. If a matrix is transposed, a warp has four columns
+// of eight rows, which lie in few lines of the cache either way.
+template <class T, bool plain> DEVICE void combine(const CombineJob &job)
 {
-    constexpr int columns = TILE * TILE / THREADS;
+    constexpr int gap = COMBINING_THREADS / TILE, columns = TILE / gap, at_once = plain ? columns : 1;
     unsigned down = unsigned((job.m + TILE - 1) / TILE), across = unsigned((job.n + TILE - 1) / TILE);
     unsigned member = blockIdx.x / down / across;
-    int64_t i = int64_t(blockIdx.x % down) * TILE + threadIdx.x % TILE;
-    int64_t first = int64_t(blockIdx.x / down % across) * TILE + threadIdx.x / TILE * columns;
+    unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    bool transposes = job.a.column_step == 1 || job.b.column_step == 1;
+    int64_t i = int64_t(blockIdx.x % down) * TILE + (transposes ? warp * columns + lane % columns : lane);
+    int64_t first = int64_t(blockIdx.x / down % across) * TILE + (transposes ? lane / columns : warp);
     T alpha = value_of<T>(job.alpha), beta = conjugated(value_of<T>(job.beta), job.conjugates_beta);
-    if (job.adds && alpha == T{})
+    if (i >= job.m || (job.adds && alpha == T{}))
         return;
     Member<T> a(job.a, member), x(job.x, member), b(job.b, member), y(job.y, member), c(job.c, member);
 #pragma unroll 1
-    for (int64_t j = first; i < job.m && j < min(first + columns, job.n); j++) {
-        if (!c.stores(i, j))
+    for (int64_t left = first; left < min(first + TILE, job.n); left += at_once * gap) {
+        if (!plain && !c.stores(i, left))
             continue;
-        T value = alpha == T{} ? T{} : term(alpha, a, x, i, j);
-        value = beta == T{} ? value : value + term(beta, b, y, i, j);
-        c.set(i, j, job.adds ? value + c(i, j) : value);
+        T values[at_once];
+        for (T &value : values)
+            value = alpha == T{} && beta == T{} ? T{} : -T{}; // Adding to -0 changes nothing, not even a zero's sign.
+        auto add = [&](bool wanted, auto value_at) {
+#pragma unroll
+            for (int j = 0; j < at_once && wanted; j++)
+                values[j] = values[j] + value_at(left + j * gap < job.n ? left + j * gap : left);
+        };
+        add(!(alpha == T{}), [&](int64_t j) { return term<plain>(alpha, a, x, i, j); });
+        add(!(beta == T{}), [&](int64_t j) { return term<plain>(beta, b, y, i, j); });
+        add(job.adds, [&](int64_t j) { return element<plain>(c, i, j); });
+#pragma unroll
+        for (int j = 0; j < at_once && left + j * gap < job.n; j++)
+            plain ? void(c.plain(i, left + j * gap) = values[j]) : c.set(i, left + j * gap, values[j]);
     }
 }
 
@@ -40,14 +59,18 @@ template <class T>
 DEVICE T row_times(const Member<T> &a, const Member<T> &x, int64_t i, int64_t n, int64_t slice, int64_t slices)
 {
     T sum = {};
-    if (a.is_plain() && x.is_plain()) {
+    if (IS_PLAIN(a, Precision<T>::type) && IS_PLAIN(x, Precision<T>::type)) {
 #pragma unroll 8
         for (int64_t j = slice; j < n; j += slices)
-            sum = conjugated(a.plain(i, j), a.conjugate) * x.plain(j) + sum;
+            sum = element<true>(a, i, j) * x.plain(j) + sum;
+    } else if (a.type == Precision<T>::type && IS_PLAIN(x, Precision<T>::type)) {
+#pragma unroll 4
+        for (int64_t j = a.first_in(i) + slice; j < a.end_in(i, n); j += slices)
+            sum = a.template at<true>(i, j) * x.plain(j) + sum;
     } else {
 #pragma unroll 1
-        for (int64_t j = a.first_in(i) + slice; j < a.end_in(i, n); j += slices)
-            sum = a(i, j) * x(j) + sum;
+        for (int64_t j = slice; j < n; j += slices)
+            sum = a.at(i, j) * x.at(j) + sum;
     }
     return sum;
 }
@@ -72,7 +95,7 @@ template <class T> DEVICE void multiply(const MultiplyJob &job)
     }
     Member<T> y(job.y, member);
     if (slice == 0 && i < job.m)
-        y.set(i, blockIdx.y, beta == T{} ? alpha * sum : alpha * sum + beta * y(i));
+        y.set(i, blockIdx.y, beta == T{} ? alpha * sum : alpha * sum + beta * y.at(i));
 }
 
 // ---- A triangular system ----
@@ -84,32 +107,43 @@ template <class T> DEVICE void solve(const SystemJob &job)
     if (member >= job.batch)
         return;
     Member<T> a(job.a, member), b(job.b, member);
-    unsigned lane = threadIdx.x % WARP;
+    constexpr int at_once = 8;
+    int lane = threadIdx.x % WARP;
     auto turned = [&](int64_t i) { return a.above ? job.m - 1 - i : i; };
     for (int64_t top = 0; top < job.m; top += WARP) {
         bool is_row = top + lane < job.m;
         int64_t i = turned(is_row ? top + lane : top);
-        T x = b(i, column), diagonal = a(i, i);
+        T x = b.plain(i, column), diagonal = a.template at<true>(i, i);
 #pragma unroll 1
-        for (int64_t j = max(top - a.below - a.above, int64_t(0)); j < top; j++)
-            x = x - a(i, turned(j)) * b(turned(j), column);
-#pragma unroll 1
-        for (unsigned done = 0; done < WARP && top + done < job.m; done++) {
-            T factor = a(i, turned(top + done));
-            if (lane == done && !a.unit)
-                x = x / diagonal;
-            T known = from_lane(x, done);
-            if (lane > done)
-                x = x - factor * known;
+        for (int64_t left = max(top - a.below - a.above, int64_t(0)) / at_once * at_once; left < min(top + WARP, job.m);
+             left += at_once) {
+            T factors[at_once], known[at_once];
+#pragma unroll
+            for (int s = 0; s < at_once; s++) {
+                int64_t j = turned(min(left + s, job.m - 1));
+                factors[s] = a.template at<true>(i, j), known[s] = b.plain(j, column);
+            }
+#pragma unroll
+            for (int s = 0; s < at_once; s++) {
+                int owner = int(left + s - top); // Negative for the rows that were solved before.
+                if (left >= top) {
+                    if (lane == owner && !a.unit)
+                        x = x / diagonal;
+                    known[s] = from_lane(x, owner);
+                }
+                if (lane > owner || left < top)
+                    x = x - factors[s] * known[s];
+            }
         }
         __syncwarp();
         if (is_row)
-            b.set(i, column, x);
+            b.plain(i, column) = x;
         __syncwarp();
     }
 }
 } // namespace
 
-KERNEL_IN_PRECISIONS(combine, CombineJob, THREADS, combine<T>(job))
+KERNEL_IN_PRECISIONS(combine, CombineJob, COMBINING_THREADS, combine<T, false>(job))
+KERNEL_IN_PRECISIONS(combine_plain, CombineJob, COMBINING_THREADS, combine<T, true>(job))
 KERNEL_IN_PRECISIONS(multiply, MultiplyJob, THREADS, multiply<T>(job))
 KERNEL_IN_PRECISIONS(solve, SystemJob, THREADS, solve<T>(job))

@@ -83,7 +83,12 @@ View step_temporary(Steps *steps, int64_t m, int64_t n)
 void step_combine(Steps *steps, CombineJob job)
 {
     uint64_t tiles = divide_up((uint64_t)job.m, TILE) * divide_up((uint64_t)job.n, TILE);
-    step_launch(steps, &matrix_kernels, "combine", tiles * (uint64_t)steps->batch, THREADS, &job);
+    const View *views[] = {&job.x, &job.b, &job.y};
+    bool plain = IS_PLAIN(job.a, steps->precision) && IS_PLAIN(job.c, steps->precision);
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        plain &= !views[i]->data || IS_PLAIN(*views[i], steps->precision);
+    step_launch(steps, &matrix_kernels, plain ? "combine_plain" : "combine", tiles * (uint64_t)steps->batch,
+                COMBINING_THREADS, &job);
 }
 
 void step_scale(Steps *steps, int64_t m, int64_t n, Scalar factor, View from, View to)

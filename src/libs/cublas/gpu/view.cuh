@@ -26,21 +26,19 @@ template <class T> struct Member : View {
         return packing == PACKED_UPPER ? (high * (high + 1) >> 1) + low : (low * (2 * order - low - 1) >> 1) + high;
     }
 
-    DEVICE T operator()(int64_t i, int64_t j = 0) const
+    // `native` promises data of the type T. There is then no branch, so a loop can have several loads under way.
+    template <bool native = false> DEVICE T at(int64_t i, int64_t j = 0) const
     {
-        bool stored = stores(i, j);
-        if (!stored && !mirror)
-            return T{};
-        if (!data || (unit && i == j))
-            return number<T>(1);
-        T value = load<T>(data, type, place(stored ? i : j, stored ? j : i));
+        bool stored = stores(i, j), is_one = (!native && !data) || (unit && i == j);
+        int64_t where = place(stored ? i : j, stored ? j : i);
+        T value = number<T>(stored && is_one);
+        if ((stored || mirror) && !is_one)
+            value = native ? static_cast<const T *>(data)[where] : load<T>(data, type, where);
         return conjugated(as_stored(i, j, value), conjugate != (!stored && mirror == HERMITIAN));
     }
 
     DEVICE void set(int64_t i, int64_t j, T value) const { store(data, type, place(i, j), as_stored(i, j, value)); }
 
-    // For the inner loops: a matrix that is all stored, in the precision, is only its first element and its steps.
-    DEVICE bool is_plain() const { return data && type == Precision<T>::type && min(below, above) == EVERY_DIAGONAL; }
     DEVICE T &plain(int64_t i, int64_t j = 0) const
     {
         return static_cast<T *>(data)[offset + i * row_step + j * column_step];
