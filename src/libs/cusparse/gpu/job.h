@@ -50,4 +50,5 @@ typedef struct {
 
     Boundary *boundaries; /* For streaming: one for each block, and the end. */
     unsigned blocks;
+    unsigned span; /* The rows in which a thread looks for boundaries: a power of two. */
 } Job;

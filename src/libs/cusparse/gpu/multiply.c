@@ -89,8 +89,9 @@ static CUresult run_streamed(Queue q, Job job)
     uint64_t share = STREAM_CAPACITY(element_size(q.task->precision)) - SHORT_ROW;
     uint64_t blocks = divide_up((uint64_t)(job.lines + q.task->a.nnz), share);
     job.blocks = (unsigned)blocks;
+    job.span = threads_for(job.lines / (int64_t)blocks / 4, WARP);
     CUresult result = scratch_take(&job.boundaries, (blocks + 1) * sizeof(Boundary), q.stream)
-                          ?: launch(q, "find_boundaries", &job, (blocks + 1) * WARP, 1)
+                          ?: launch(q, "find_boundaries", &job, divide_up((uint64_t)job.lines + 1, job.span), 1)
                           ?: launch(q, job.inner.wide ? "stream_64" : "stream_32", &job, blocks * THREADS, 1);
     return scratch_return(result, job.boundaries, q.stream);
 }

@@ -166,26 +166,31 @@ template <class T> DEVICE void add_dense(const Job &job)
 
 template <class T> constexpr int capacity = STREAM_CAPACITY(sizeof(T));
 
-// A warp finds a boundary: the last row whose number plus offset is not beyond the block's place.
+// A row's place is its number plus its offset, and a block begins in the last row whose place is not beyond its own. A
+// thread finds the blocks that begin in its span of rows. One more row, which is empty, holds the end.
 template <class T> DEVICE void find_boundaries(const Job &job)
 {
     constexpr int share = capacity<T> - SHORT_ROW;
-    int64_t block = thread_in_grid() / WARP, target = block * share, row = 0;
-    if (block > job.blocks)
-        return;
-    for (int64_t range = job.lines; range > 0;) {
-        int64_t step = (range + WARP - 1) / WARP, probe = row + (threadIdx.x % WARP + 1) * step;
-        row += step * __popc(__ballot_sync(ALL_LANES,
-                                           probe <= job.lines && probe + index_at(job, job.outer, probe) <= target));
-        range = step - 1;
+    auto place_at = [&](int64_t row) {
+        return row > job.lines ? int64_t(job.blocks) * share + 1 : row + index_at(job, job.outer, row);
+    };
+    int64_t row = thread_in_grid() * job.span, end = row + job.span, last = min(place_at(end), place_at(job.lines + 1));
+    for (int64_t block = row ? (place_at(row) + share - 1) / share : 0; block * share < last;) {
+        for (unsigned step = job.span / 2; step; step /= 2)
+            row += row + step < end && place_at(row + step) <= block * share ? step : 0;
+        int64_t place = place_at(row), next = place_at(row + 1);
+        do { // It ends even if the offsets are out of order.
+            int64_t before = row < job.lines ? block * share - place : 0;
+            job.boundaries[block] = {row, place - row + (before > SHORT_ROW ? before : 0)};
+            if (before > SHORT_ROW && before <= SHORT_ROW + share) // No earlier boundary cuts this row.
+                blend(job.c, row, 0, T{}, value_of<T>(job.beta));
+        } while (++block * share < min(next, last));
     }
-    int64_t start = index_at(job, job.outer, row), before = row < job.lines ? target - row - start : 0;
-    if (threadIdx.x % WARP)
-        return;
-    job.boundaries[block] = {row, before > SHORT_ROW ? start + before : start};
-    if (before > SHORT_ROW && before <= SHORT_ROW + share) // No earlier boundary cuts this row.
-        blend(job.c, row, 0, T{}, value_of<T>(job.beta));
 }
+
+// The caches are better spent on the vector.
+template <class T> DEVICE T read_once(const T *at) { return __ldcs(at); }
+template <class R> DEVICE Complex<R> read_once(const Complex<R> *at) { return *at; }
 
 template <class T> DEVICE T sum_of(const T *products, int first, int end, int step)
 {
@@ -213,7 +218,8 @@ template <class T, class Index> DEVICE void stream(const Job &job)
 #pragma unroll
     for (int p = 0, e = threadIdx.x; p < per_thread; p++, e += THREADS)
         if (e < entries)
-            columns[p] = indices[e], factors[p] = values[e];
+            columns[p] = read_once(indices + e), factors[p] = read_once(values + e);
+#pragma unroll 1
     for (int r = threadIdx.x; r <= whole + 1; r += THREADS)
         starts[r] = short(r > whole ? entries : max(index_at(job, job.outer, from.row + r) - from.entry, int64_t(-1)));
 #pragma unroll
