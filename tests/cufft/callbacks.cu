@@ -28,7 +28,7 @@ const char *source = "__device__ void store_sum(void *data, unsigned long long o
 
 int main()
 {
-    setenv("HEDDLE_DEVICE", "cpu", 1); // NVIDIA's shared library takes neither kind from us.
+    setenv("HEDDLE_LIBRARIES", "own", 1); // NVIDIA's shared library takes neither kind from us.
     short *samples;
     float *scale, *result;
     cufftComplex *spectrum;

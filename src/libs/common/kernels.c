@@ -9,7 +9,7 @@ enum {
     MAX_DEVICES = 64,
     MAX_NAME = 128,
     DEFAULT_SHARED = 48 << 10,
-    KEPT_SCRATCH = 256 << 20, /* What a pool holds on to when its streams are idle. */
+    KEPT_SHARE = 16, /* An idle pool holds on to so small a part of the device's memory, as mapping it is slow. */
 };
 
 typedef struct {
@@ -131,9 +131,10 @@ static CUresult create_pool(CUdevice device, CUmemoryPool *pool)
                                  .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device}};
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     cuThreadExchangeStreamCaptureMode(&mode);
-    CUresult result =
-        cuMemPoolCreate(pool, &properties)
-            ?: cuMemPoolSetAttribute(*pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){KEPT_SCRATCH});
+    size_t total;
+    CUresult result = cuDeviceTotalMem(&total, device) ?: cuMemPoolCreate(pool, &properties);
+    if (result == CUDA_SUCCESS)
+        result = cuMemPoolSetAttribute(*pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){total / KEPT_SHARE});
     cuThreadExchangeStreamCaptureMode(&mode);
     return result;
 }

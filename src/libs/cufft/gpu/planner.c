@@ -10,11 +10,12 @@ EMBED_KERNELS(passes);
 
 enum {
     LARGEST_PRIME = 61, /* A stage takes time in proportion to its radix. Beyond this, Bluestein's method is faster. */
-    LONGEST_MIXED = 4096,  /* It has at most eight stages. */
-    LONGEST_PART = 1024,   /* Of a line that is split. */
-    SECTOR = 32,           /* Bytes: the least that memory moves. */
-    WIDE_ROW = 128,        /* Bytes of neighbouring columns that are worth taking together. */
-    MIXED_ELEMENTS = 2048, /* Of a block, if its lines are short. */
+    LONGEST_MIXED = 4096,   /* It has at most eight stages. */
+    LONGEST_PART = 1024,    /* Of a line that is split. */
+    SECTOR = 32,            /* Bytes: the least that memory moves. */
+    WIDE_ROW = 128,         /* Bytes of neighbouring columns that are worth taking together. */
+    OVERLAPPING_BLOCKS = 3, /* If so many share a multiprocessor, some load while others compute. */
+    MIXED_ELEMENTS = 2048,  /* Of a block, if its lines are short. */
 };
 
 typedef struct {
@@ -136,8 +137,7 @@ static int64_t choose_block(const Planner *p, Pass *pass, Demand *demand, int64_
     for (int64_t lines = MAX(elements / pass->n, across ? WIDE_ROW / p->size : 1); lines >= least; lines /= 2) {
         int64_t size = demand(p, pass, lines);
         pass->block_lines = (unsigned)lines;
-        if (size &&
-            size <= (lines / 2 >= least ? p->most_shared / 3 : p->most_shared)) /* Blocks overlap if several fit. */
+        if (size && size <= p->most_shared / (lines / 2 >= least ? OVERLAPPING_BLOCKS : 1))
             return size;
     }
     return 0;
@@ -159,8 +159,8 @@ static int64_t fit_mixed(const Planner *p, Pass *pass)
     for (uint64_t prime = 2; prime <= LARGEST_PRIME && pass->n <= LONGEST_MIXED; prime++) {
         for (; rest % (int64_t)prime == 0; rest /= (int64_t)prime) {
             uint64_t last = pass->radices & 0xff;
-            pass->radices = last && last * prime <= 8 && prime == 2 ? pass->radices + last * (prime - 1)
-                                                                    : pass->radices << 8 | prime;
+            bool doubles = prime == 2 && (last == 2 || last == 4);
+            pass->radices = doubles ? pass->radices + last : pass->radices << 8 | prime;
         }
     }
     return rest == 1 ? choose_block(p, pass, mixed_demand, MIXED_ELEMENTS) : 0;
@@ -193,7 +193,7 @@ static bool is_smooth(int64_t n)
  * result's columns (Bailey, "FFTs in external or hierarchical memory", 1990). */
 static CUresult run_split(const Planner *p, Pass pass)
 {
-    int64_t longest = MIN(LONGEST_PART, p->most_shared / (5 * SECTOR / 2) - 4), rows = 1;
+    int64_t longest = MIN(LONGEST_PART, p->most_shared / (3 * SECTOR)), rows = 1; /* Two buffers, and the roots. */
     for (int64_t d = 2; d <= longest && (d * d <= pass.n || rows == 1); d++)
         rows = pass.n % d == 0 ? d : rows;
     int64_t columns = pass.n / rows;
@@ -298,8 +298,8 @@ static Pass pass_along(int axis, const Array *in, const Array *out, bool inverse
     Pass pass = {.n = MAX(in->count[axis], out->count[axis]),
                  .inverse = inverse,
                  .lines = 1,
-                 .in = {in->start, in->type, in->stride[axis]},
-                 .out = {out->start, out->type, out->stride[axis]}};
+                 .in = {in->start, in->type, .step = in->stride[axis]},
+                 .out = {out->start, out->type, .step = out->stride[axis]}};
     for (int other = 0; other < MAX_AXES; other++)
         if (other != axis)
             add_loop(&pass, (Loop){(uint64_t)in->count[other], {in->stride[other], out->stride[other]}});
