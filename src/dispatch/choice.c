@@ -125,9 +125,10 @@ CUresult dispatch_cuGetProcAddress(const char *name, void **function, int versio
     return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
+/* This must not initialise NVIDIA's driver: compute-sanitizer asks for its tables first, and has to attach before. */
 CUresult dispatch_cuGetExportTable(const void **table, const CUuuid *id)
 {
-    if (settle() && THEIRS(cuGetExportTable))
+    if (((has_vendor() && !is_settled) || settle()) && THEIRS(cuGetExportTable))
         return THEIRS(cuGetExportTable)(table, id);
     if (wish == WISH_AUTO || wish == WISH_CPU)
         DIAG_SAY_ONCE(
