@@ -1,4 +1,4 @@
-/* cuSPARSELt against its definitions. It keeps to what NVIDIA's library takes, so that it can be run on that too. */
+/* cuSPARSELt against its definitions. The direction and types of the vectors are those of NVIDIA's on an H100. */
 #include "gemm/batch.h"
 #include "libs/common/library.h"
 
@@ -138,7 +138,8 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
     Batch a = batch_of(t->input, m, k, draw(2) ? batch : 1, !wide || draw(2), true);
     Batch b = batch_of(t->input, k, n, batch, wide && draw(2), true),
           d = batch_of(t->output, m, n, batch, draw(2), true);
-    Batch bias = batch_of(t->bias, m, 1, 1, false, true), alphas = batch_of(CUDA_R_32F, m, 1, 1, false, true);
+    Batch bias = batch_of(t->bias, MAX(m, n), 1, 1, false, true),
+          alphas = batch_of(CUDA_R_32F, MAX(m, n), 1, 1, false, true);
     cusparseOperation_t op_a = draw(2) ? N : T, op_b = draw(2) ? N : T;
     cusparseLtMatDescriptor_t layouts[] = {describe(&a, op_a, batch, a_is_sparse),
                                            describe(&b, op_b, batch, !a_is_sparse), describe(&d, N, batch, false)};
@@ -159,10 +160,10 @@ static void try_product(const Types *t, int m, int n, int k, int batch, int roun
 
     Number *sums = products_of(&a, &b, batch);
     for (int64_t at = 0; at < (int64_t)m * n * batch; at++) {
-        int64_t i = at % m, j = at / m % n, member = at / m / n;
+        int64_t i = at % m, j = at / m % n, member = at / m / n, line = a_is_sparse ? i : j;
         Number *x = cell(&d, member, i, j);
-        *x = (scaled_by_row ? *cell(&alphas, 0, i, 0) : alpha) * sums[at] + beta * *x +
-             (biased ? *cell(&bias, 0, i, 0) : 0);
+        *x = (scaled_by_row ? *cell(&alphas, 0, line, 0) : alpha) * sums[at] + beta * *x +
+             (biased ? *cell(&bias, 0, line, 0) : 0);
         *x = clipped ? fmin(fmax(creal(*x), 0), 20) : with_gelu ? 3 * gelu(creal(*x)) : *x;
     }
     expect(&d, 0, a_is_sparse ? "sparse A" : "sparse B");
@@ -220,6 +221,7 @@ int main(void)
         IN(32F, 32F, 32F),
         IN(8I, 8I, 32F),
         IN(8I, 32I, 32F),
+        IN(8I, 16F, 16F),
         IN(8F_E4M3, 16BF, 16BF),
         cmocka_unit_test(bad_descriptions_are_refused),
     };

@@ -17,17 +17,10 @@ static Matrices operand(const Matmul *p, cusparseOperation_t op, const Layout *l
     return (Matrices){p->a.structured ? x : matrix_transposed(x), stride_of(l), NULL};
 }
 
-/* A value for each row of D. */
-static Term vector(const Matmul *p, const void *data, cudaDataType type, int64_t stride)
+/* A value for each row of a structured A, or for each column of a structured B. */
+static Term vector(const void *data, cudaDataType type, int64_t stride)
 {
-    return (Term){(void *)data, type, p->a.structured, !p->a.structured, .stride = stride};
-}
-
-static cudaDataType bias_type(const Matmul *p)
-{
-    if (p->a.type == CUDA_R_8I)
-        return CUDA_R_32F;
-    return element_size(p->a.type) == 1 && p->c.type == CUDA_R_32F ? CUDA_R_16BF : p->c.type;
+    return (Term){(void *)data, type, .row_step = 1, .stride = stride};
 }
 
 static const float *scalar(Scale scale) { return scale.mode ? scale.pointer : NULL; }
@@ -43,7 +36,7 @@ static Epilogue epilogue_of(const Matmul *p)
                       .b_scale = scalar(p->b_scale),
                       .c_scale = scalar(p->c_scale),
                       .d_scale = scalar(p->d_scale),
-                      .bias = vector(p, p->bias, bias_type(p), p->bias_stride),
+                      .bias = vector(p->bias, element_is_integer(p->c.type) ? CUDA_R_32F : p->c.type, p->bias_stride),
                       .threshold = p->threshold,
                       .ceiling = p->ceiling,
                       .gain = p->gelu && p->gelu_scale != 1 ? p->gelu_scale : 0};
@@ -54,9 +47,9 @@ static void take_factors(GpuGemm *g, const Matmul *p, const float *alpha, const 
     g->alpha = scalar_of(p->alpha_vector ? 1 : *alpha);
     g->beta = scalar_of(p->beta_vector ? 1 : *beta);
     if (p->alpha_vector)
-        *(g->precision == CUDA_R_32F ? &g->epilogue.a_scales : &g->epilogue.alphas) = vector(p, alpha, CUDA_R_32F, 0);
+        *(g->precision == CUDA_R_32F ? &g->epilogue.a_scales : &g->epilogue.alphas) = vector(alpha, CUDA_R_32F, 0);
     if (p->beta_vector)
-        g->epilogue.betas = vector(p, beta, CUDA_R_32F, 0);
+        g->epilogue.betas = vector(beta, CUDA_R_32F, 0);
 }
 
 /* ---- On the CPU device, a task makes the sums and a kernel finishes them ---- */

@@ -73,7 +73,7 @@ struct Square {
     DEVICE unsigned heaviest_both_ways() const
     {
         if (side == 2)
-            return weight(0, 2) + weight(1, 1) > weight(0, 1) + weight(1, 2) ? 0x12 : 0x21;
+            return weight(0, 2) + weight(1, 1) >= weight(0, 1) + weight(1, 2) ? 0x12 : 0x21;
         unsigned kept = 0;
         float most = -1;
         for (int choice = 0; choice < 6 * 6 * 6; choice++) {

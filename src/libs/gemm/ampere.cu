@@ -118,7 +118,7 @@ template <class Math> DEVICE void multiply(const Product &p)
     {
         patch.take(math.sums);
         patch.finish(factors);
-        patch.store(p.d);
+        Math::store(patch);
     }
 }
 
@@ -153,6 +153,7 @@ template <Format FORMAT, int ELEMENT_SIZE> struct TensorMath {
     static DEVICE unsigned warp_column() { return threadIdx.x / 64 * 64; }
     static DEVICE unsigned row() { return warp_row() + lane() / 4; }
     static DEVICE unsigned column() { return warp_column() + lane() % 4 * 2; }
+    static DEVICE void store(const Patch<T, Layout> &patch) { patch.store(patch.p.d); }
 
     /* 64 rows by 32 bytes. Each 16 rows come as four squares, and the lane names a line of the one at `down`, `along`.
      */
@@ -203,6 +204,7 @@ struct DoubleMath {
     static DEVICE unsigned warp_column() { return threadIdx.x / 64 * 32; }
     static DEVICE unsigned row() { return warp_row() + lane() / 4; }
     static DEVICE unsigned column() { return warp_column() + lane() % 4 * 2; }
+    static DEVICE void store(const Patch<T, Layout> &patch) { patch.store(patch.p.d); }
 
     /* The order of k is free. With every second one, lanes meet in no bank of a panel that lies across k. */
     static DEVICE Operands load(Panel a, Panel b, int step)
@@ -260,6 +262,20 @@ struct FloatMath {
         UNROLLED for (int i = 0; i < 4; i++) o.a[i] = *(const Run *)a.at(a.offset(row(), 0), a.offset(16 * i, k));
         UNROLLED for (int j = 0; j < 2; j++) o.b[j] = *(const Run *)b.at(b.offset(column(), 0), b.offset(32 * j, k));
         return o;
+    }
+
+    /* A run at a time if it can be: single floats would each write a quarter of their sectors. */
+    static DEVICE void store(const Patch<T, Layout> &patch)
+    {
+        const Product &p = patch.p;
+        View d = View(p.d, patch.member).from(patch.row, patch.column);
+        float *first = (float *)d.base + d.origin;
+        if (p.d.type != CUDA_R_32F || p.epilogue.part != PART_ALL || d.row_step != 1 || d.column_step % 4 ||
+            (uintptr_t)first % sizeof(Run) || patch.row + 4 > p.m)
+            return patch.store(p.d);
+        UNROLLED for (int i = 0; i < Layout::SIZE; i += 4) if (patch.column + Layout::column(i) < p.n) *
+            (Run *)(first + Layout::column(i) * d.column_step) = {patch.x[i], patch.x[i + 1], patch.x[i + 2],
+                                                                  patch.x[i + 3]};
     }
 
     /* To and fro along the rows, so that each multiply-add shares an operand with the last. */

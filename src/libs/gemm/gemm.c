@@ -141,6 +141,15 @@ static bool is_better_as_real(const Job *job)
            (double)p->m * (double)p->n * (double)p->k * p->batch >= WORTH_PACKING;
 }
 
+/* Narrow types are so much faster in tensor cores that an empty part of a tile does not matter. */
+static bool wastes_large_tiles(const Job *job)
+{
+    const Product *p = &job->product;
+    if (job->format == FORMAT_f32)
+        return p->n <= SKINNY || 4 * tiles_of(p, AMPERE_SIDE, AMPERE_SIDE) < job->multiprocessors;
+    return job->format == FORMAT_f64 && p->n <= SKINNY / 4;
+}
+
 static const Path *path_for(const Job *job)
 {
     const Product *p = &job->product;
@@ -149,12 +158,10 @@ static const Path *path_for(const Job *job)
     if (job->format == FORMAT_NONE || job->capability < formats[job->format].capability ||
         MAX(MAX(p->m, p->n), p->k) > INT32_MAX / 16)
         return &plain_path;
-    bool in_tensor_cores = job->format < FORMAT_f32;
     bool is_small = (double)p->m * (double)p->n * (double)p->k * p->batch < WORTH_PACKING || p->n <= NARROW_COLUMNS;
-    if ((is_small && (needs_packing(job, &p->a) || needs_packing(job, &p->b))) ||
-        (!in_tensor_cores && p->n <= SKINNY / 2))
+    if ((is_small && (needs_packing(job, &p->a) || needs_packing(job, &p->b))) || wastes_large_tiles(job))
         return &plain_path;
-    return in_tensor_cores && job->capability == 90 ? &hopper_path : &ampere_path;
+    return job->format < FORMAT_f32 && job->capability == 90 ? &hopper_path : &ampere_path;
 }
 
 /* ---- The epilogue ---- */

@@ -59,10 +59,16 @@ struct View {
         : base(t.pointers ? (char *)t.pointers[member] + (size_t)t.data : (char *)t.data),
           origin(t.pointers ? 0 : member * t.stride), row_step(t.row_step), column_step(t.column_step)
     {
-        bool is_global = __nvvm_isspacep_global(base);
-        __builtin_assume(is_global);
     }
     DEVICE int64_t at(int64_t row, int64_t column) const { return origin + row * row_step + column * column_step; }
+
+    /* The part that begins at this element. */
+    DEVICE View from(int64_t row, int64_t column) const
+    {
+        View part = *this;
+        part.origin = at(row, column);
+        return part;
+    }
 };
 
 DEVICE bool is_present(const Term &t) { return t.data || t.pointers; }
@@ -218,8 +224,7 @@ template <class T, class Layout, Types TYPES = Types::FLOATS> struct Patch {
 
     DEVICE void store(const Term &t) const
     {
-        View view(t, member);
-        view.origin = view.at(row, column);
+        View view = View(t, member).from(row, column);
         with_type<T, TYPES>(t.type, [&](auto way) INLINE {
             for_wanted([&](int i) INLINE { way.store(view.base, view.at(Layout::row(i), Layout::column(i)), x[i]); });
         });

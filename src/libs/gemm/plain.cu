@@ -8,37 +8,70 @@ template <int COUNT, int GAP> struct Spaced {
     static DEVICE int column(int) { return 0; }
 };
 
-DEVICE bool lies_along_rows(const Term &t) { return llabs(t.column_step) < llabs(t.row_step); }
+/* A thread's share of a tile, dealt out so that neighbours get neighbours in a term's memory. */
+template <class T, int ROWS, int COLUMNS> struct Share {
+    static constexpr int COUNT = (ROWS * COLUMNS + PLAIN_THREADS - 1) / PLAIN_THREADS;
+    int row, column, row_gap, column_gap;
+    T x[COUNT];
 
-/* Deals a tile out to the threads so that neighbours get neighbours in memory, and calls `use` for each of a thread's.
- */
-template <int ROWS, int COLUMNS, class Use> DEVICE void deal(const Term &t, Use use)
-{
-    bool along = lies_along_rows(t);
-    UNROLLED for (unsigned first = 0; first < ROWS * COLUMNS; first += PLAIN_THREADS)
+    DEVICE explicit Share(const Term &t)
     {
-        unsigned at = first + threadIdx.x;
-        if (ROWS * COLUMNS % PLAIN_THREADS == 0 || at < ROWS * COLUMNS)
-            use(along ? at / COLUMNS : at % ROWS, along ? at % COLUMNS : at / ROWS);
+        bool along = llabs(t.column_step) < llabs(t.row_step);
+        row = along ? threadIdx.x / COLUMNS : threadIdx.x % ROWS;
+        column = along ? threadIdx.x % COLUMNS : threadIdx.x / ROWS;
+        row_gap = along ? PLAIN_THREADS / COLUMNS : 0;
+        column_gap = along ? 0 : PLAIN_THREADS / ROWS;
     }
-}
+
+    /* Calls `use` with each element, and its row and column. */
+    template <class Use> DEVICE void each(Use use)
+    {
+        if (ROWS * COLUMNS >= PLAIN_THREADS || threadIdx.x < ROWS * COLUMNS)
+            UNROLLED for (int i = 0; i < COUNT; i++) use(x[i], row + i * row_gap, column + i * column_gap);
+    }
+
+    /* The same with its index in the view, which begins at the tile, for those within so many rows and columns. */
+    template <class Use> DEVICE void each_within(const View &view, int64_t rows, int64_t columns, Use use)
+    {
+        int height = (int)least<int64_t>(rows, ROWS), width = (int)least<int64_t>(columns, COLUMNS);
+        int64_t at = view.at(row, column), gap = view.at(row_gap, column_gap) - view.origin;
+        each([&](T &value, int i, int j) INLINE {
+            if ((i < height) & (j < width))
+                use(value, at);
+            at += gap;
+        });
+    }
+};
 
 /* ---- The product ---- */
 
-/* Some rows of a factor, over a short run of k, with zeros beyond its edges. */
-template <class T, int ROWS> struct Panel {
-    static constexpr int DEPTH = 64 / sizeof(T);
-    T x[DEPTH][ROWS + 1];
+/* Some rows of a factor, over a short run of k. They wait in registers while the last run is multiplied. */
+template <class T, int ROWS, int THREADS> struct Panel {
+    static constexpr int DEPTH = 64 / sizeof(T), RUN = ROWS / THREADS;
+    struct alignas(RUN * sizeof(T) < 16 ? RUN * sizeof(T) : 16) Run {
+        T x[RUN];
+    };
+    using Shared = Run[DEPTH][THREADS + 1]; /* Each of THREADS has a run: the rows that are THREADS apart. */
 
-    DEVICE void fill(const Term &t, const View &view, int64_t row, int64_t rows, int64_t k, int64_t end)
+    const Term &t;
+    View view;
+    int64_t rows;
+    Share<T, ROWS, DEPTH> share{t};
+
+    DEVICE void fetch(int64_t depth_left)
     {
-        int last_row = (int)least<int64_t>(rows - row, ROWS) - 1, last_k = (int)least<int64_t>(end - k, DEPTH) - 1;
+        share.each([](T &value, int, int) INLINE { value = T{}; });
         with_type<T, Types::ALL>(t.type, [&](auto way) INLINE {
-            deal<ROWS, DEPTH>(t, [&](int i, int j) INLINE {
-                T value = way.load(view.base, view.at(row + min(i, last_row), k + min(j, last_k)));
-                x[j][i] = j > last_k ? T{} : conjugated(value, t.conjugate);
-            });
+            share.each_within(view, rows, depth_left,
+                              [&](T &value, int64_t at) INLINE { value = way.load(view.base, at); });
         });
+        view = view.from(0, DEPTH);
+    }
+
+    DEVICE void put(Shared &shared)
+    {
+        share.each([&](T value, unsigned i, unsigned k)
+                       INLINE { shared[k][i % THREADS].x[i / THREADS] = conjugated(value, t.conjugate); });
     }
 };
 
@@ -46,23 +79,32 @@ template <class T, int ROWS> struct Panel {
 template <class T, int ROWS, int COLUMNS, int DOWN> DEVICE void multiply(const Product &p)
 {
     constexpr int ACROSS = PLAIN_THREADS / DOWN, HEIGHT = ROWS / DOWN, WIDTH = COLUMNS / ACROSS;
-    __shared__ Panel<T, ROWS> a;
-    __shared__ Panel<T, COLUMNS> b;
     Tile tile = tile_at(p, blockIdx.x, ROWS, COLUMNS);
     if (is_unwanted(p, tile, ROWS, COLUMNS))
         return;
-    View a_view(p.a, tile.member), b_view(p.b, tile.member);
+    Panel<T, ROWS, DOWN> a{p.a, View(p.a, tile.member).from(tile.row, tile.first), p.m - tile.row};
+    Panel<T, COLUMNS, ACROSS> b{p.b, View(p.b, tile.member).from(tile.column, tile.first), p.n - tile.column};
+    __shared__ typename decltype(a)::Shared a_shared;
+    __shared__ typename decltype(b)::Shared b_shared;
     unsigned row = threadIdx.x % DOWN, column = threadIdx.x / DOWN;
     T sums[WIDTH * HEIGHT] = {};
-    for (int64_t k = tile.first, end = k + tile.depth; k < end; k += a.DEPTH) {
-        a.fill(p.a, a_view, tile.row, p.m, k, end);
-        b.fill(p.b, b_view, tile.column, p.n, k, end);
-        __syncthreads();
-        _Pragma("unroll 4") for (int l = 0; l < a.DEPTH; l++)
-        {
-            UNROLLED for (int i = 0; i < WIDTH * HEIGHT; i++) sums[i] =
-                sums[i] + a.x[l][row + i % HEIGHT * DOWN] * b.x[l][column + i / HEIGHT * ACROSS];
+    /* Each turn fetches one run while it multiplies the last, so the first only fetches. */
+    ROLLED for (int64_t left = tile.depth; left > -a.DEPTH; left -= a.DEPTH)
+    {
+        a.fetch(left);
+        b.fetch(left);
+        if (left != tile.depth) {
+            _Pragma("unroll 8") for (int k = 0; k < a.DEPTH; k++)
+            {
+                auto a_run = a_shared[k][row];
+                auto b_run = b_shared[k][column];
+                UNROLLED for (int i = 0; i < WIDTH * HEIGHT; i++) sums[i] =
+                    sums[i] + a_run.x[i % HEIGHT] * b_run.x[i / HEIGHT];
+            }
         }
+        __syncthreads();
+        a.put(a_shared);
+        b.put(b_shared);
         __syncthreads();
     }
 
@@ -169,19 +211,16 @@ template <class T> DEVICE void pack(const Product &p)
 {
     __shared__ T square[PACK_SIDE][PACK_SIDE + (sizeof(T) < 4 ? 4 / sizeof(T) : 1)];
     Tile tile = tile_at(p, blockIdx.x, PACK_SIDE, PACK_SIDE);
-    View from(p.a, tile.member), to(p.d, tile.member);
-    from.origin = from.at(tile.row, tile.column);
-    to.origin = to.at(tile.row, tile.column);
-    int rows = (int)least<int64_t>(p.m - tile.row, PACK_SIDE),
-        columns = (int)least<int64_t>(p.n - tile.column, PACK_SIDE);
-    deal<PACK_SIDE, PACK_SIDE>(p.a, [&](int i, int j) INLINE {
-        square[i][j] = __ldg((const T *)from.base + from.at(min(i, rows - 1), min(j, columns - 1)));
-    });
+    View from = View(p.a, tile.member).from(tile.row, tile.column),
+         to = View(p.d, tile.member).from(tile.row, tile.column);
+    int64_t rows = p.m - tile.row, columns = p.n - tile.column;
+    Share<T, PACK_SIDE, PACK_SIDE> read(p.a), written(p.d);
+    read.each([](T &value, int, int) INLINE { value = 0; });
+    read.each_within(from, rows, columns, [&](T &value, int64_t at) INLINE { value = ((const T *)from.base)[at]; });
+    read.each([&](T value, int i, int j) INLINE { square[i][j] = value; });
     __syncthreads();
-    deal<PACK_SIDE, PACK_SIDE>(p.d, [&](int i, int j) INLINE {
-        if (i < rows && j < columns)
-            ((T *)to.base)[to.at(i, j)] = square[i][j];
-    });
+    written.each([&](T &value, int i, int j) INLINE { value = square[i][j]; });
+    written.each_within(to, rows, columns, [&](T value, int64_t at) INLINE { ((T *)to.base)[at] = value; });
 }
 
 KERNEL_FOR(pack_1, uint8_t, Product, PLAIN_THREADS, pack<T>(job))

@@ -6,7 +6,7 @@ EMBED_KERNELS(ampere_80);
 EMBED_KERNELS(ampere_89);
 EMBED_KERNELS(ampere_90);
 
-enum { SHORTEST_SPLIT = 256, MOST_SPLITS = 128 };
+enum { SHORTEST_SPLIT = 128, MOST_SPLITS = 128 };
 
 /* Splits k until each multiprocessor has this many blocks. */
 static void divide(Job *job, unsigned rows, unsigned columns, int blocks)
@@ -34,7 +34,7 @@ static const Launch plain_block = {.block = {PLAIN_THREADS}};
 
 static void divide_plain(Job *job)
 {
-    bool narrow = job->product.n <= 4 * NARROW_COLUMNS && job->product.m > PLAIN_SIDE;
+    bool narrow = job->product.n <= 2 * NARROW_COLUMNS && job->product.m > PLAIN_SIDE;
     divide(job, narrow ? PLAIN_THREADS : PLAIN_SIDE, narrow ? NARROW_COLUMNS : PLAIN_SIDE, 4);
 }
 
@@ -62,7 +62,7 @@ CUresult launch_pack(Job *job)
 
 /* ---- Ampere ---- */
 
-static void divide_ampere(Job *job) { divide(job, AMPERE_SIDE, AMPERE_SIDE, 1); }
+static void divide_ampere(Job *job) { divide(job, AMPERE_SIDE, AMPERE_SIDE, job->format == FORMAT_f64 ? 1 : 2); }
 
 static CUresult launch_ampere(Job *job)
 {
