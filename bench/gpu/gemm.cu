@@ -82,6 +82,8 @@ template <class In, class Out = In> static void measure(const Case &c, Shape s)
 static void measure_first_product()
 {
     Product<float, float> p{{1024, 1024, 1024, "NN"}};
+    int version;
+    CHECK(cublasGetProperty(MAJOR_VERSION, &version)); // Opens NVIDIA's library, if that is wanted, outside the time.
     auto start = std::chrono::steady_clock::now();
     CHECK(cublasCreate(&blas));
     multiply(p, CUBLAS_COMPUTE_32F);

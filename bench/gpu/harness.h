@@ -1,6 +1,7 @@
 // What the programs of the script `libraries` share: random data on the GPU, timing, and the rows that it reads.
 #pragma once
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cuda_runtime.h>

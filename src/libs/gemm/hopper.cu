@@ -198,6 +198,7 @@ template <Kind KIND, int COLUMNS> struct Consumer {
             Wgmma::template start<COLUMNS, 2 - WORDS>(sums, {a + Wgmma::A_STEP, b + Wgmma::B_STEP, true, second});
             wgmma_commit();
             wgmma_wait<0>();
+            __syncwarp(); /* Every lane has read its positions. */
             release(ring.empty());
         }
     }
