@@ -5,6 +5,7 @@ file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT}/bin)
 foreach(name bin2c nvcc ptxas)
     file(CREATE_LINK heddle ${HEDDLE_TOOLKIT}/bin/${name} SYMBOLIC)
 endforeach()
+configure_file(sitecustomize.py ${HEDDLE_TOOLKIT}/libexec/python/sitecustomize.py COPYONLY)
 
 # The loader gives this a C library of its own, beside which no sanitizer can live.
 add_library(heddle-audit MODULE audit.c ../base/toolkit.c)

@@ -27,6 +27,7 @@ static const Variable variables[] = {
     {"LD_RUN_PATH", "/lib64", true},
     {"LD_LIBRARY_PATH", "/lib64", true},
     {"PKG_CONFIG_PATH", "/lib64/pkgconfig", true},
+    {"PYTHONPATH", "/libexec/python", true},     /* For sitecustomize.py. */
     {"CMAKE_PREFIX_PATH", "/lib64/cmake", true}, /* For Thrust and CUB. On Debian, CMake looks in no lib64. */
 };
 
@@ -53,29 +54,21 @@ bool environment_enter(void)
     return ok;
 }
 
-/* The loader would load its hook once for each mention, so that is added only if it is missing. */
-static void print_export(const Variable *variable)
-{
-    Text path = {0}, word = {0};
-    text_format(&path, "%s%s", toolkit_root(), variable->path);
-    quote_for_shell(&word, text_string(&path));
-    if (variable == &loader_hook)
-        printf("case \":${%s-}:\" in *:%s:*) ;; *) ", variable->name, text_string(&word));
-    if (variable->is_list)
-        text_format(&word, "\"${%s:+:$%s}\"", variable->name, variable->name);
-    printf("export %s=%s%s\n", variable->name, text_string(&word), variable == &loader_hook ? " ;; esac;" : "");
-    text_free(&path);
-    text_free(&word);
-}
-
 int command_env(int argc, char **argv)
 {
     if (argc) {
         diag_say("error: `heddle env` takes no arguments, but was given '%s'", argv[0]);
         return EXIT_USAGE;
     }
-    print_export(&loader_hook);
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        print_export(&variables[i]);
+    for (const Variable *variable = variables; variable < variables + COUNT_OF(variables); variable++) {
+        Text path = {0}, word = {0};
+        text_format(&path, "%s%s", toolkit_root(), variable->path);
+        quote_for_shell(&word, text_string(&path));
+        if (variable->is_list)
+            text_format(&word, "\"${%s:+:$%s}\"", variable->name, variable->name);
+        printf("export %s=%s\n", variable->name, text_string(&word));
+        text_free(&path);
+        text_free(&word);
+    }
     return EXIT_SUCCESS;
 }

@@ -31,11 +31,11 @@ class Usage(Case):
         self.refuse_in_one_line("cannot find clang", NVCC, "a.cu", HEDDLE_CLANG="/absent/clang")
         self.refuse_in_one_line("host compiler absent++", NVCC, "-ccbin=absent++", "-x", "c", "a.cu")
 
-    def test_env_redirects_a_library_that_is_opened_by_path(self):
-        opens = "import ctypes; ctypes.CDLL('/absent/libnvvm.so.4').nvvmVersion"
-        script = 'eval "$("$0" env)"; eval $("$0" env); python3 -c "$1" && echo "$LD_AUDIT"'
-        hooks = self.succeed("sh", "-uc", script, HEDDLE, opens, LD_AUDIT="")
-        self.assertEqual(hooks, f"{TOOLKIT}/libexec/heddle-audit.so\n")
+    def test_env_gives_python_the_compilers_before_it_can_find_others(self):
+        self.write("own/cuda/pathfinder.py", "import ctypes, os; print(ctypes.CDLL('libnvvm.so.4', os.RTLD_NOLOAD))")
+        self.write("own/sitecustomize.py", "print('not hidden')")
+        script = 'eval "$("$0" env)"; eval "$("$0" env)"; python3 -Bc "import cuda.pathfinder"'
+        self.assertRegex(self.succeed("sh", "-c", script, HEDDLE, PYTHONPATH="own"), "^not hidden\n.*libnvvm")
 
     def test_info_names_problems(self):
         self.assertRegex(self.succeed(HEDDLE, "info", HEDDLE_DEVICE="cpu", HEDDLE_THREADS=3), r"Workers +3\n")
