@@ -55,7 +55,9 @@ class Flags(Case):
             self.assertEqual(self.succeed(*command), self.succeed(*command, HEDDLE_CACHE_DIR="/dev/null/cache"))
 
     def test_static_variables_keep_their_names_for_the_driver_api(self):
-        self.write("a.cu", "static __constant__ int in[2]; static __device__ int out; __global__ void k() { out = *in; }")
+        self.write(
+            "a.cu", "static __constant__ int in[2]; static __device__ int out; __global__ void k() { out = *in; }"
+        )
         self.assertRegex(self.succeed(NVCC, "-ptx", "a.cu", "-o", "-"), r"(?s)ld\.const.*\[in\].*st\.global.*\[out\]")
 
     def test_ptxas(self):
