@@ -126,18 +126,18 @@ static void report_skip(const Party *waiter, const Party *absent)
 }
 
 /* A barrier does not wait for threads that have exited, and programs count on that when they return early. It is a
- * fault if the threads came to this barrier before, or if they have only passed it by and done what comes after it. */
+ * fault if the whole block came to this barrier before, or if they have only passed it by and done what comes after it.
+ */
 static void check_absent(Probe *probe, const BarrierState *barrier)
 {
     uint32_t site = probe->port.mail[barrier->first_thread].site;
-    __auto_type passed = &probe->passed[site % PASSED_BARRIERS];
-    bool has_lost = passed->site == site && passed->arrived > barrier->arrived;
-    passed->site = site;
-    passed->arrived = barrier->arrived;
+    uint32_t *full = &probe->full_barriers[site % FULL_BARRIERS];
+    if (barrier->arrived == probe->thread_count)
+        *full = site + 1;
     if (barrier->arrived == probe->thread_count || !(probe->sites->sites[site].detail & DETAIL_ALIGNED))
         return;
     Party waiter = probe_waiter(probe, barrier->first_thread, DEED_WAIT);
-    if (has_lost)
+    if (*full == site + 1)
         report_skip(&waiter, &(Party){0});
     for (uint32_t thread = 0; thread < probe->thread_count && !probe->skip.stored; thread++)
         if (probe->lanes[thread].stored && has_exited(probe, thread)) {
@@ -149,7 +149,7 @@ static void check_absent(Probe *probe, const BarrierState *barrier)
 
 void meeting_begin_block(Probe *probe)
 {
-    memset(probe->passed, 0, sizeof probe->passed);
+    memset(probe->full_barriers, 0, sizeof probe->full_barriers);
     probe->skip.stored = 0;
     forget_stores(probe);
 }

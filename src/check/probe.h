@@ -4,7 +4,7 @@
 #include "check/area.h"
 #include "cpu/station.h"
 
-enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, AREA_VIEWS = 32, BLOCK_FLAGS = 256, PASSED_BARRIERS = 16 };
+enum { BLOCK_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, AREA_VIEWS = 32, BLOCK_FLAGS = 256, FULL_BARRIERS = 16 };
 
 /* A stretch of memory in which an access needs no more tests than those of its shadow. */
 typedef struct {
@@ -88,9 +88,7 @@ typedef struct {
     Knowledge *flags[BLOCK_FLAGS];
 
     /* meeting.c's. */
-    struct {
-        uint32_t site, arrived;
-    } passed[PASSED_BARRIERS]; /* How many threads last came to each of the block's latest barriers. */
+    uint32_t full_barriers[FULL_BARRIERS]; /* The sites, plus one, of some that all threads have come to. */
     struct {
         uint32_t stored; /* By a thread that exited while the others went to the barrier; or 0. */
         Party waiter, absent;
