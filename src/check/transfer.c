@@ -19,10 +19,14 @@ void transfer_report_race(const Area *area, uintptr_t address, const Party *late
                                     .target = area_target(area, address)});
 }
 
-/* A kernel may poll a flag that a copy sets. */
-static bool conflicts(Cell cell, Deed deed)
+/* A kernel may poll a flag that a copy sets, and the host one that a kernel sets. */
+static bool conflicts(Cell cell, const Party *party)
 {
-    return cell & CELL_WRITES || deed == DEED_FREE || (deed != DEED_READ && cell_strength(cell) <= STRONG_VOLATILE);
+    if (party->deed == DEED_FREE)
+        return true;
+    if (cell & CELL_WRITES)
+        return party->actor != ACTOR_HOST || cell_strength(cell) != STRONG_VOLATILE;
+    return party->deed != DEED_READ && cell_strength(cell) <= STRONG_VOLATILE;
 }
 
 /* Reports the first race with a kernel at each of its sites. */
@@ -32,7 +36,7 @@ static void check_against_kernels(const Area *area, Interval row, const Party *p
         History *history = shadow_history(&area->shadow, word);
         for (size_t i = 0; i < COUNT_OF(history->cells); i++) {
             Cell cell = atomic_load_explicit(&history->cells[i], memory_order_relaxed);
-            if (!(cell & cell_bytes(word, row.start, row.end)) || !conflicts(cell, party->deed) ||
+            if (!(cell & cell_bytes(word, row.start, row.end)) || !conflicts(cell, party) ||
                 seen[cell_site(cell)])
                 continue;
             const Run *run = run_of(cell);

@@ -27,7 +27,14 @@ class Command(unittest.TestCase):
         result = run([HEDDLE, "check", "--sarif", self.folder / "a.sarif", SOURCE])
         self.assertEqual(result.returncode, FINDINGS_STATUS)
         self.assertRegex(result.stdout, r"\Aout\[0\] = \d+\n\Z")
-        for part in ("`weights` (4 times)", ".cu:12:", "weights[t] = taps[t];", "thread (16,0,0)", "kernel filter", "cure:"):
+        for part in (
+            "`weights` (4 times)",
+            ".cu:12:",
+            "weights[t] = taps[t];",
+            "thread (16,0,0)",
+            "kernel filter",
+            "cure:",
+        ):
             self.assertIn(part, result.stderr)
         self.assertNotIn("\033", result.stderr)
         (finding,) = json.loads((self.folder / "a.sarif").read_text())["runs"][0]["results"]
@@ -47,7 +54,9 @@ class Command(unittest.TestCase):
     def test_colour_on_a_terminal(self):
         ours, theirs = pty.openpty()
         environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", "HEDDLE_DEVICE": "cpu"}
-        subprocess.run([HEDDLE, "check", self.bare], stdout=subprocess.DEVNULL, stderr=theirs, env=environment, check=False)
+        subprocess.run(
+            [HEDDLE, "check", self.bare], stdout=subprocess.DEVNULL, stderr=theirs, env=environment, check=False
+        )
         self.assertIn(b"\033[1;31mout-of-bounds", os.read(ours, 4096))
 
     def test_statuses(self):
@@ -58,7 +67,12 @@ class Command(unittest.TestCase):
         self.assertEqual(run([HEDDLE, "check", "--json", self.folder / "no/a.json", self.bare]).returncode, 1)
 
     def test_bad_options(self):
-        for words, cause in ((["--ignore", "typo", "true"], "'typo'"), (["--jsn", "true"], "--jsn"), (["--json"], "value"), ([], "name a")):
+        for words, cause in (
+            (["--ignore", "typo", "true"], "'typo'"),
+            (["--jsn", "true"], "--jsn"),
+            (["--json"], "value"),
+            ([], "name a"),
+        ):
             result = run([HEDDLE, "check", *words])
             self.assertEqual(result.returncode, 2)
             self.assertIn(cause, result.stderr)

@@ -20,7 +20,9 @@ def run(command, **variables):
 
 def build(source, program, *flags):
     wanted = re.search(r"^// flags:(.*)$", source.read_text(), re.MULTILINE)
-    result = run([HEDDLE, "cc", "-O1", "-arch=sm_80", source, "-o", program, *flags, *(wanted[1].split() if wanted else [])])
+    result = run(
+        [HEDDLE, "cc", "-O1", "-arch=sm_80", source, "-o", program, *flags, *(wanted[1].split() if wanted else [])]
+    )
     if "file not found" in result.stderr or "and clang 22 or later" in result.stderr:
         print("skipped:", result.stderr)
         sys.exit(SKIPPED_STATUS)

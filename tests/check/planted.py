@@ -28,7 +28,9 @@ def variants(section):
 
 def outcomes(program, index):
     forms = (("0", "85"), ("1", "51"))
-    return [run([program, str(index), pattern], HEDDLE_VECTORIZE=form, HEDDLE_THREADS="1").stdout for form, pattern in forms]
+    return [
+        run([program, str(index), pattern], HEDDLE_VECTORIZE=form, HEDDLE_THREADS="1").stdout for form, pattern in forms
+    ]
 
 
 def main():

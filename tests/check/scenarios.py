@@ -23,7 +23,9 @@ def passes(result, findings, source, expected):
         return result.returncode == 0 and not findings
     kind, line = expected
     lines = {at["line"] for finding in findings for at in finding["locations"] if Path(at["file"]).name == source.name}
-    return result.returncode == FINDINGS_STATUS and {finding["kind"] for finding in findings} == {kind} and line in lines
+    return (
+        result.returncode == FINDINGS_STATUS and {finding["kind"] for finding in findings} == {kind} and line in lines
+    )
 
 
 def main():
