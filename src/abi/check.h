@@ -81,10 +81,9 @@ typedef uint64_t StoreHook(const Thread *thread, uint64_t address, uint64_t acce
 /* The Block's `tool`. The addresses are generic. Each hook for an access is called before it, and returns where the
  * access is to go: to a harmless place, if it is wrong. */
 typedef struct {
-    LoadHook *load;
-    StoreHook *store;
-    LoadHook *load_word; /* Faster, and only for 4 bytes that are not strong. */
-    StoreHook *store_word;
+    /* The first serves any access. The others are faster, for plain ones of 1, 2, 4 and 8 bytes. */
+    LoadHook *loads[5];
+    StoreHook *stores[5];
     Checked (*update)(const Thread *thread, uint64_t address, uint64_t access, uint32_t origin);
     /* Before those, for an address that was derived from a local variable's. */
     uint64_t (*confine)(const Thread *thread, uint64_t address, uint64_t access, Bounds bounds);

@@ -19,6 +19,7 @@ ALWAYS_INLINE bool check_races(Probe *probe, const View *view, uint32_t thread, 
     Cell bytes = access.size >= 4 ? CELL_BYTES : ((1u << access.size) - 1) << address % 4 & CELL_BYTES;
     Cell now = probe->lanes[thread].stamp | MIN(access.site, CELL_LAST_SITE) << CELL_SITE_AT |
                strength_in(view, access) << CELL_STRENGTH_AT | (deed == DEED_READ ? 0 : CELL_WRITES) | bytes;
+#pragma GCC unroll 2
     for (unsigned at = 0; at < access.size; at += 4, value >>= 32)
         if (!race_touch(&(Touch){probe, view, thread, access, deed, address + at, (uint32_t)value}, floor, now,
                         in_haste))
@@ -122,6 +123,12 @@ ALWAYS_INLINE void write_taint(Probe *probe, const View *view, const Thread *thr
 
 /* ---- Hooks ---- */
 
+ALWAYS_INLINE void note_store(Probe *probe, const Thread *thread, uintptr_t address, Access access, uint64_t value)
+{
+    probe->lanes[thread->index].stored = access.site + 1;
+    probe->port.has_progressed |= read_bits(to_pointer(address), access.size) != value;
+}
+
 static __attribute__((noinline)) Checked load(const Thread *thread, uint64_t address, uint64_t role)
 {
     Probe *probe = probe_of(thread->block);
@@ -145,8 +152,7 @@ static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t a
     if (!view)
         return to_address(probe->scratch);
     if (view->kind != MEMORY_LOCAL) {
-        probe->lanes[thread->index].stored = access.site + 1;
-        probe->port.has_progressed |= read_bits(to_pointer(address), access.size) != value;
+        note_store(probe, thread, address, access, value);
         if (view->shadow.defined)
             check_races(probe, view, thread->index, address, access, DEED_WRITE, value, false);
         if (access.strength != STRONG_NEVER)
@@ -159,46 +165,63 @@ static __attribute__((noinline)) uint64_t store(const Thread *thread, uint64_t a
     return address;
 }
 
-/* The usual case of those two: a plain access to a whole word, in the same object as the instruction's last, where
+/* The usual case of those two: a plain access of a known size, in the same object as the instruction's last, where
  * nothing is amiss. */
 
-ALWAYS_INLINE Access plain_word(uint64_t role)
+ALWAYS_INLINE Access plain_access(uint64_t role, uint8_t size)
 {
     Access access = {.word = role};
-    return (Access){
-        .site = access.site, .slot = access.slot, .likeness = access.likeness, .size = 4, .misalignment = 3};
+    return (Access){.site = access.site, .slot = access.slot, .size = size, .misalignment = size - 1};
 }
 
-static Checked load_word(const Thread *thread, uint64_t address, uint64_t role)
+ALWAYS_INLINE bool is_tagged(const View *view, uintptr_t address, uint8_t size)
+{
+    const uint8_t *tags = shadow_tag(&view->shadow, address);
+    return view->tag && tags[0] == view->tag && (size <= 4 || tags[1] == view->tag);
+}
+
+ALWAYS_INLINE Checked load_plainly(const Thread *thread, uint64_t address, uint64_t role, uint8_t size)
 {
     Probe *probe = probe_of(thread->block);
-    Access access = plain_word(role);
+    Access access = plain_access(role, size);
     const View *view = view_at_hand(probe, address, access, DEED_READ);
-    if (!view || !view->shadow.defined)
-        return load(thread, address, role);
-    if (view->tag && *shadow_tag(&view->shadow, address) == view->tag)
-        return (Checked){address, 0};
-    if (undefined_bits(view, address, 4) ||
-        !check_races(probe, view, thread->index, address, access, DEED_READ, 0, true))
-        return load(thread, address, role);
-    return (Checked){address, 0};
+    bool is_done = view && view->shadow.defined &&
+                   (is_tagged(view, address, size) ||
+                    (!undefined_bits(view, address, size) &&
+                     check_races(probe, view, thread->index, address, access, DEED_READ, 0, true)));
+    return is_done ? (Checked){address, 0} : load(thread, address, role);
 }
 
-static uint64_t store_word(const Thread *thread, uint64_t address, uint64_t role, uint64_t value, uint64_t mask,
-                           uint32_t origin)
+ALWAYS_INLINE uint64_t store_plainly(const Thread *thread, uint64_t address, uint64_t role, uint64_t value,
+                                     uint64_t mask, uint32_t origin, uint8_t size)
 {
     Probe *probe = probe_of(thread->block);
-    Access access = plain_word(role);
+    Access access = plain_access(role, size);
     const View *view = view_at_hand(probe, address, access, DEED_WRITE);
     if (!view || !view->shadow.defined || origin)
         return store(thread, address, role, value, mask, origin);
-    probe->port.has_progressed |= read_bits(to_pointer(address), 4) != value;
+    note_store(probe, thread, address, access, value);
     if (!check_races(probe, view, thread->index, address, access, DEED_WRITE, value, true))
         return store(thread, address, role, value, 0, 0);
-    probe->lanes[thread->index].stored = access.site + 1;
-    write_bits(shadow_defined(&view->shadow, address), 4, UINT64_MAX);
+    write_bits(shadow_defined(&view->shadow, address), size, UINT64_MAX);
     return address;
 }
+
+#define PLAIN_HOOKS(size)                                                                                              \
+    static Checked load_##size(const Thread *thread, uint64_t address, uint64_t role)                                  \
+    {                                                                                                                  \
+        return load_plainly(thread, address, role, size);                                                              \
+    }                                                                                                                  \
+    static uint64_t store_##size(const Thread *thread, uint64_t address, uint64_t role, uint64_t value, uint64_t mask, \
+                                 uint32_t origin)                                                                      \
+    {                                                                                                                  \
+        return store_plainly(thread, address, role, value, mask, origin, size);                                        \
+    }
+PLAIN_HOOKS(1)
+PLAIN_HOOKS(2)
+PLAIN_HOOKS(4)
+PLAIN_HOOKS(8)
+#undef PLAIN_HOOKS
 
 static Checked update(const Thread *thread, uint64_t address, uint64_t role, uint32_t origin)
 {
@@ -277,10 +300,8 @@ static void print(const Thread *thread, uint32_t site, Bounds arguments)
 
 void access_connect(CheckPort *port)
 {
-    port->load = load;
-    port->store = store;
-    port->load_word = load_word;
-    port->store_word = store_word;
+    memcpy(port->loads, (LoadHook *[]){load, load_1, load_2, load_4, load_8}, sizeof port->loads);
+    memcpy(port->stores, (StoreHook *[]){store, store_1, store_2, store_4, store_8}, sizeof port->stores);
     port->update = update;
     port->confine = confine;
     port->observe = observe;

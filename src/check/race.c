@@ -31,25 +31,26 @@ static bool changes_nothing(const Touch *touch, Cell earlier, Distance distance)
            !memcmp(to_pointer(touch->address), &touch->value, MIN(touch->access.size, 4));
 }
 
-void race_judge(const Touch *touch, Cell now, Cell earlier)
+void race_judge(Touch touch, Cell now, Cell earlier)
 {
-    Probe *probe = touch->probe;
+    Probe *probe = touch.probe;
+    atomic_thread_fence(memory_order_acquire); /* For the value that the earlier access stored. */
     const Run *run = run_of(earlier);
     if (!run)
         return;
-    Distance distance = distance_of(touch, run, earlier);
-    if (are_strong_enough(now, earlier, distance) || changes_nothing(touch, earlier, distance))
+    Distance distance = distance_of(&touch, run, earlier);
+    if (are_strong_enough(now, earlier, distance) || changes_nothing(&touch, earlier, distance))
         return;
 
-    Memo *memo = memo_for(probe->races, touch->access.site, (uint64_t)run->kernel << 32 | cell_site(earlier));
+    Memo *memo = memo_for(probe->races, touch.access.site, (uint64_t)run->kernel << 32 | cell_site(earlier));
     if (memo->answer) {
         ((FindingRecord *)to_pointer(memo->answer))->count++;
         return;
     }
     FindingRecord finding = {
-        PROBLEM_RACE, distance, .address = touch->address,
-        .parties = {probe_party(probe, touch->thread, touch->access.site, touch->deed), run_party(run, earlier)},
-        .target = view_target(probe, touch->view, touch->address)};
-    finding.parties[0].size = touch->access.size;
+        PROBLEM_RACE, distance, .address = touch.address,
+        .parties = {probe_party(probe, touch.thread, touch.access.site, touch.deed), run_party(run, earlier)},
+        .target = view_target(probe, touch.view, touch.address)};
+    finding.parties[0].size = touch.access.size;
     memo->answer = to_address(finding_report(&finding));
 }

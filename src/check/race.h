@@ -16,7 +16,7 @@ typedef struct {
 } Touch;
 
 /* For two accesses to the same bytes, of which one writes, and that nothing orders. */
-void race_judge(const Touch *touch, Cell now, Cell earlier);
+void race_judge(Touch touch, Cell now, Cell earlier);
 
 /* May be false for a cell that does precede. */
 ALWAYS_INLINE bool race_stamps_order(const Touch *touch, Cell floor, Cell now, Cell cell)
@@ -75,7 +75,7 @@ ALWAYS_INLINE bool race_touch(const Touch *touch, Cell floor, Cell now, bool in_
     Cell cells[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
-        Cell cell = cells[i] = atomic_load_explicit(&slots[i], memory_order_acquire);
+        Cell cell = cells[i] = atomic_load_explicit(&slots[i], memory_order_relaxed);
         if ((is_past[i] = race_stamps_order(touch, floor, now, cell)))
             continue;
         bool are_atomic = cell_strength(cell) == STRONG_IN_DEVICE && cell_strength(now) == STRONG_IN_DEVICE;
@@ -86,7 +86,7 @@ ALWAYS_INLINE bool race_touch(const Touch *touch, Cell floor, Cell now, bool in_
             return false;
         is_past[i] = order_precedes(touch->probe, touch->thread, cell, touch->access.is_cached);
         if (clashes && !is_past[i])
-            race_judge(touch, now, cell);
+            race_judge(*touch, now, cell);
     }
     /* Whoever sees this cell must see the value too, to tell whether its own is the same. */
     if (touch->deed == DEED_WRITE && cell_strength(now) == STRONG_NEVER)
@@ -106,7 +106,7 @@ ALWAYS_INLINE bool race_touch(const Touch *touch, Cell floor, Cell now, bool in_
     unsigned slot = race_choose_slot(touch, now, cells, is_past);
     if (slot)
         atomic_store_explicit(&slots[slot], now, memory_order_release);
-    else if (in_haste && !writes && race_is_saturated(floor, cells))
+    else if (in_haste && !writes && touch->access.size >= 4 && race_is_saturated(floor, cells))
         *tag = view->tag;
     return true;
 }

@@ -99,10 +99,13 @@ static Val generic_address(Unit *u, Val access)
     return ir_binary(u, LLVMAdd, base, LLVMBuildSExt(u->b, ir_to_integer(u, address, u->i32), u->i64, ""));
 }
 
-static bool is_plain_word(Val role)
+/* From the first of the port's hooks for loads or stores to the one for this access. */
+static size_t hook_offset(Val role)
 {
     Access access = {.word = LLVMConstIntGetZExtValue(role)};
-    return access.size == 4 && access.misalignment == 3 && access.strength == STRONG_NEVER && !access.is_local;
+    bool is_plain = access.size <= 8 && access.misalignment == access.size - 1 && access.strength == STRONG_NEVER &&
+                    !access.is_local;
+    return is_plain ? (size_t)__builtin_ffs(access.size) * sizeof(LoadHook *) : 0;
 }
 
 /* Returns the address to use, and gives the instruction the taint of what it reads. */
@@ -112,7 +115,7 @@ static Val check_read(Pass *p, Val inst, Val address, Val role)
     Ty pair = LLVMStructTypeInContext(u->context, (Ty[]){u->i64, u->i64}, 2, false);
     bool loads = ir_opcode(inst) == LLVMLoad;
     Val checked =
-        loads ? call_hook(p, is_plain_word(role) ? offsetof(CheckPort, load_word) : offsetof(CheckPort, load), pair,
+        loads ? call_hook(p, offsetof(CheckPort, loads) + hook_offset(role), pair,
                           VALS(LLVMGetParam(p->function, 0), address, role))
               : HOOK(p, update, pair, address, role, taint_origin(p, ir_operand(inst, ir_operand_count(inst) - 1)));
     Taint taint = {.origin = ir_resize(u, LLVMBuildExtractValue(u->b, checked, 1, ""), u->i32)};
@@ -130,7 +133,7 @@ static Val check_store(Pass *p, Val inst, Val address, Val role)
 {
     Unit *u = p->u;
     Val value = ir_operand(inst, 0);
-    return call_hook(p, is_plain_word(role) ? offsetof(CheckPort, store_word) : offsetof(CheckPort, store), u->i64,
+    return call_hook(p, offsetof(CheckPort, stores) + hook_offset(role), u->i64,
                      VALS(LLVMGetParam(p->function, 0), address, role, ir_to_integer(u, value, u->i64),
                           ir_resize(u, taint_mask(p, value), u->i64), taint_origin(p, value)));
 }

@@ -46,12 +46,14 @@ static void add(Report *report, const Finding *finding)
     array_push(report->arena, &report->findings, *finding);
 }
 
+static bool has_faulted(const Journal *journal) { return reader_next(journal, NULL, RECORD_FAULT, 0); }
+
 /* A process that crashed, or whose kernel failed, had no chance to free. What a library keeps is not the program's. */
 static bool is_leak(const Journal *journal, const FindingRecord *record)
 {
     const Party *maker = &record->parties[0];
     const StackRecord *stack = READ_RECORD(journal, StackRecord, maker->stack);
-    return journal->header->has_exited && !reader_next(journal, NULL, RECORD_FAULT, 0) &&
+    return journal->header->has_exited && !has_faulted(journal) &&
            (maker->actor == ACTOR_THREAD || (stack && !stack->is_from_library));
 }
 
@@ -87,9 +89,12 @@ void report_collect(Report *report, const Journals *journals, unsigned ignored)
         if (!follows_from_race(&all, finding))
             array_push(report->arena, &report->findings, *finding);
 
-    for_each (journal, journals)
+    for_each (journal, journals) {
         for_each_record (char, gap, journal, RECORD_GAP)
             report_note(report, gap);
+        if (has_faulted(journal))
+            report_note(report, "a kernel failed, so the work after it did not run, and leaks are not reported");
+    }
     if (!journals->count)
         report_note(report, "the program made no use of CUDA, so nothing was checked");
 }
