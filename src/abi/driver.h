@@ -47,6 +47,9 @@ CUresult heddleLaunchTask(const HeddleTask *task, CUstream stream);
  * CUDA_SUCCESS takes that back. */
 void heddleSetPendingError(CUcontext context, CUresult result);
 
+/* For a running task: fails if the context will run no more work, as it has faulted or is gone. */
+CUresult heddleCheckContext(CUcontext context);
+
 /* Makes memory that the caller has mapped, and shares with other processes, the memory of every CPU device, until the
  * caller takes it back. Not supported on a GPU. */
 CUresult heddleLendMemory(void *base, size_t size);

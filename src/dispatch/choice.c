@@ -159,6 +159,8 @@ HEDDLE_API void heddleSetPendingError(CUcontext context, CUresult result)
     cpu_heddleSetPendingError(context, result);
 }
 
+HEDDLE_API CUresult heddleCheckContext(CUcontext context) { return cpu_heddleCheckContext(context); }
+
 HEDDLE_API CUresult heddleLendMemory(void *base, size_t size)
 {
     return on_gpu ? CUDA_ERROR_NOT_SUPPORTED : cpu_heddleLendMemory(base, size);

@@ -75,6 +75,8 @@ CUresult context_status(const Context *context)
     }
 }
 
+CUresult cpu_heddleCheckContext(CUcontext context) { return context_find(context, &context); }
+
 void cpu_heddleSetPendingError(CUcontext context, CUresult result)
 {
     if (object_check(context, OBJECT_CONTEXT) == CUDA_SUCCESS)

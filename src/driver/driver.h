@@ -21,6 +21,7 @@
 
 extern __typeof__(heddleLaunchTask) cpu_heddleLaunchTask;
 extern __typeof__(heddleSetPendingError) cpu_heddleSetPendingError;
+extern __typeof__(heddleCheckContext) cpu_heddleCheckContext;
 extern __typeof__(heddleLendMemory) cpu_heddleLendMemory;
 extern __typeof__(heddleTakeBackMemory) cpu_heddleTakeBackMemory;
 extern __typeof__(heddleShowKernels) cpu_heddleShowKernels;

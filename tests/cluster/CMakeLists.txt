@@ -1,4 +1,5 @@
 heddle_cuda_test(cluster.devices devices.cu)
+heddle_cuda_test(cluster.fft fft.cu)
 heddle_cuda_test(cluster.ipc ipc.cu)
 
 foreach(suite build nccl nccl_failures nvshmem examples two_hosts)

@@ -275,6 +275,13 @@ static void aborts(Rank &r, float *x)
     r.finish();
 }
 
+static void faults(Rank &r, float *)
+{
+    twice<<<1, 1, 0, r.stream>>>(nullptr);
+    EXPECT(cudaStreamSynchronize(r.stream) == cudaErrorIllegalAddress);
+    sleep(2);
+}
+
 static void short_send(Rank &r)
 {
     Buffer<float> x(100);
@@ -297,6 +304,7 @@ static const std::map<std::string, std::function<void(Rank &)>> scenarios = {
     {"finalises", failing([](Rank &r, float *) { r.comm = nullptr; })},
     {"dawdles", failing([](Rank &, float *) { sleep(3); })},
     {"dies", failing([](Rank &, float *) { raise(SIGKILL); })},
+    {"faults", failing(faults)},
     {"short_send", short_send},
 };
 

@@ -1,6 +1,7 @@
 /* cuFFT's handles and argument checks. A plan is only a description: it holds no memory and needs no work area. */
 #include "libs/common/library.h"
 #include "libs/cufft/callback.h"
+#include "libs/cufft/spread.h"
 
 #include <cufftXt.h>
 #include <pthread.h>
@@ -12,6 +13,7 @@ typedef struct {
     bool live, made;
     Transform transform;
     CUstream stream;
+    Devices devices;
     Callback load, store;
     long long properties[NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS + 1];
 } Plan;
@@ -24,7 +26,7 @@ static const struct {
     {CUFFT_Z2Z, CUDA_C_64F, CUDA_C_64F}, {CUFFT_D2Z, CUDA_R_64F, CUDA_C_64F}, {CUFFT_Z2D, CUDA_C_64F, CUDA_R_64F},
 };
 
-static cufftResult refuse(cufftResult result, const char *reason)
+cufftResult refuse(cufftResult result, const char *reason)
 {
     diag_log("api", "cuFFT: %s", reason);
     return result;
@@ -224,9 +226,13 @@ static cufftResult estimate(Request request, size_t *work_size)
     return CUFFT_SUCCESS;
 }
 
+/* A plan over several devices has a size for each. */
 static cufftResult get_size(cufftHandle handle, Request request, size_t *work_size)
 {
-    return find(handle) ? estimate(request, work_size) : no_such_plan();
+    const Plan *plan = find(handle);
+    for (int i = 1; plan && work_size && i < plan->devices.count; i++)
+        work_size[i] = 0;
+    return plan ? estimate(request, work_size) : no_such_plan();
 }
 
 static cufftResult make_plan(cufftHandle handle, Request request, size_t *work_size)
@@ -236,7 +242,7 @@ static cufftResult make_plan(cufftHandle handle, Request request, size_t *work_s
         return no_such_plan();
     if (plan->made)
         return refuse(CUFFT_INVALID_PLAN, "the handle already has a plan");
-    cufftResult result = estimate(request, work_size ?: &(size_t){0});
+    cufftResult result = work_size ? get_size(handle, request, work_size) : request.result;
     plan->transform = request.transform;
     plan->made = result == CUFFT_SUCCESS;
     return result;
@@ -344,6 +350,32 @@ cufftResult cufftGetProperty(libraryPropertyType type, int *value)
     return (size_t)type < COUNT_OF(parts) ? answer(value, parts[type]) : CUFFT_INVALID_TYPE;
 }
 
+/* ---- Several devices ---- */
+
+cufftResult cufftXtSetGPUs(cufftHandle handle, int count, int *list)
+{
+    Plan *plan = find(handle);
+    if (!plan || plan->made)
+        return refuse(CUFFT_INVALID_PLAN, "no such handle, or it already has a plan");
+    if (!list || count < 2 || count > MAX_CUDA_DESCRIPTOR_GPUS)
+        return refuse(CUFFT_INVALID_VALUE, "the list of devices is null, or has fewer than two");
+    for (int i = 0; i < count; i++)
+        if (cuDeviceGet(&plan->devices.list[i], list[i]) != CUDA_SUCCESS)
+            return refuse(CUFFT_INVALID_DEVICE, "no such device");
+    plan->devices.count = count;
+    return CUFFT_SUCCESS;
+}
+
+cufftResult plan_find_spread(cufftHandle handle, const Transform **transform, const Devices **devices)
+{
+    const Plan *plan = find(handle);
+    if (!plan || !plan->made || !plan->devices.count)
+        return refuse(CUFFT_INVALID_PLAN, "no such handle, or it has no plan over several devices");
+    *transform = &plan->transform;
+    *devices = &plan->devices;
+    return plan->transform.in.packed ? CUFFT_SUCCESS : refuse(CUFFT_NOT_SUPPORTED, "strides over several devices");
+}
+
 /* ---- Callbacks ---- */
 
 static cufftResult find_callback(cufftHandle handle, cufftXtCallbackType type, Callback **callback)
@@ -408,9 +440,8 @@ static bool has_type(const Transform *transform, cufftType type)
     return false;
 }
 
-/* `type` is NULL where any plan will do. */
-static cufftResult execute(const char *name, cufftHandle handle, const cufftType *type, void *in, void *out,
-                           int direction)
+cufftResult plan_execute(const char *name, cufftHandle handle, const cufftType *type, void *in, void *out,
+                         int direction)
 {
     const Plan *plan = find(handle);
     if (!plan || !plan->made)
@@ -430,10 +461,10 @@ static cufftResult execute(const char *name, cufftHandle handle, const cufftType
     return result == CUDA_SUCCESS ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
 }
 
-#define EXEC_FUNCTION(type, In, Out, direction, ...)                                    \
-    cufftResult cufftExec##type(cufftHandle plan, In *in, Out *out, ##__VA_ARGS__)      \
-    {                                                                                   \
-        return execute(__func__, plan, &(cufftType){CUFFT_##type}, in, out, direction); \
+#define EXEC_FUNCTION(type, In, Out, direction, ...)                                         \
+    cufftResult cufftExec##type(cufftHandle plan, In *in, Out *out, ##__VA_ARGS__)           \
+    {                                                                                        \
+        return plan_execute(__func__, plan, &(cufftType){CUFFT_##type}, in, out, direction); \
     }
 EXEC_FUNCTION(C2C, cufftComplex, cufftComplex, direction, int direction)
 EXEC_FUNCTION(R2C, cufftReal, cufftComplex, CUFFT_FORWARD)
@@ -444,5 +475,5 @@ EXEC_FUNCTION(Z2D, cufftDoubleComplex, cufftDoubleReal, CUFFT_INVERSE)
 
 cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction)
 {
-    return execute(__func__, plan, NULL, in, out, direction);
+    return plan_execute(__func__, plan, NULL, in, out, direction);
 }

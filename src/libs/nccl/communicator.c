@@ -80,6 +80,7 @@ static ncclResult_t new_comm(CUcontext context, bool is_blocking, const TeamId *
     }
     *comm = (struct ncclComm){COMM_TAG, member, rank,        size,
                               context,  device, is_blocking, .running = PTHREAD_MUTEX_INITIALIZER};
+    member->context = context;
     *made = comm;
     return ncclSuccess;
 }

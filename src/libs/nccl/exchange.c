@@ -236,31 +236,42 @@ static void answer_probe(const Wait *wait, Notice *notice)
         team_fail(member->team, ncclInvalidUsage, "mismatched calls: %s", notice->text);
 }
 
-static void look_for_trouble(Wait *wait)
+static void check_for_life(const Wait *wait)
 {
     const Exchange *exchange = wait->exchange;
     const Message *message = wait->message;
-    Member *member = exchange->member;
+    const Member *member = exchange->member, *neighbour = member->team->members[message->peer];
     Team *team = member->team;
+    for (int rank = 0; team->link && rank < team->size; rank++)
+        if (identity_is_dead(team->places[rank].identity))
+            team_fail(team, ncclRemoteError, "rank %d has died, while rank %d is in %s", rank, member->rank,
+                      exchange->call);
+    bool has_faulted = neighbour && neighbour->context && heddleCheckContext(neighbour->context) != CUDA_SUCCESS;
+    if (has_faulted && message->state == MESSAGE_POSTED)
+        team_fail(team, ncclRemoteError, "the device of rank %d has faulted or been reset, while rank %d is in %s",
+                  message->peer, member->rank, exchange->call);
+    Peer peer = read_peer(member, message->peer);
+    if (peer.has_left && !has_counterpart(&peer.posted_back, exchange->channel, message->direction, message->index))
+        team_fail(team, ncclRemoteError, "rank %d has left the communicator without matching the %s of rank %d",
+                  message->peer, exchange->call, member->rank);
+}
+
+static void look_for_trouble(Wait *wait)
+{
+    Member *member = wait->exchange->member;
+    const char *call = wait->exchange->call;
     for (Notice notice; team_take_probe(member, &notice);)
         answer_probe(wait, &notice);
     if (wait->patience.elapsed > wait->next_probe) {
         wait->next_probe += PROBE_INTERVAL;
         pass_probe(wait, &(Notice){NOTICE_PROBE, .probe = {.origin = member->rank, .wait = wait->number}});
     }
-    for (int rank = 0; team->link && rank < team->size; rank++)
-        if (identity_is_dead(team->places[rank].identity))
-            team_fail(team, ncclRemoteError, "rank %d has died, while rank %d is in %s", rank, member->rank,
-                      exchange->call);
-    Peer peer = read_peer(member, message->peer);
-    if (peer.has_left && !has_counterpart(&peer.posted_back, exchange->channel, message->direction, message->index))
-        team_fail(team, ncclRemoteError, "rank %d has left the communicator without matching the %s of rank %d",
-                  message->peer, exchange->call, member->rank);
+    check_for_life(wait);
     if (patience_is_over(&wait->patience))
-        team_fail(team, ncclRemoteError, "rank %d gave up after %.0f s of waiting in %s for rank %d", member->rank,
-                  wait->patience.elapsed, exchange->call, message->peer);
+        team_fail(member->team, ncclRemoteError, "rank %d gave up after %.0f s of waiting in %s for rank %d",
+                  member->rank, wait->patience.elapsed, call, wait->message->peer);
     else if (patience_should_warn(&wait->patience))
-        diag_say("NCCL: rank %d is still waiting in %s for rank %d", member->rank, exchange->call, message->peer);
+        diag_say("NCCL: rank %d is still waiting in %s for rank %d", member->rank, call, wait->message->peer);
 }
 
 static void await_message(const Exchange *exchange, Message *message)

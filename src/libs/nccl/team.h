@@ -58,6 +58,7 @@ typedef struct Team Team;
 typedef struct {
     Team *team;
     int rank;
+    _Atomic(CUcontext) context; /* NULL at first. */
     atomic_bool is_aborted;
     bool has_left;
     _Atomic uint64_t waits;
