@@ -23,7 +23,7 @@ typedef struct {
     uint64_t inode, address, size, region_id;
 } Ticket;
 
-static_assert(sizeof(Ticket) <= CU_IPC_HANDLE_SIZE, "a ticket fits a handle");
+static_assert(sizeof(Ticket) == IPC_TICKET_SIZE, "a ticket has the size that callers expect");
 
 typedef struct {
     _Atomic uint64_t recorded, completed;

@@ -3,7 +3,10 @@
 #include "driver/region.h"
 #include "driver/stream.h"
 
-/* A handle has CU_IPC_HANDLE_SIZE bytes. An imported region is freed when `owner` ends, unless that is NULL. */
+enum { IPC_TICKET_SIZE = 48 };
+
+/* A handle has CU_IPC_HANDLE_SIZE bytes, of which those after the ticket are the caller's. An imported region is freed
+ * when `owner` ends, unless that is NULL. */
 CUresult ipc_export(Region *region, void *handle);
 CUresult ipc_import(const void *handle, Context *owner, Region **region);
 

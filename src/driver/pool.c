@@ -13,11 +13,17 @@
 
 enum { RECENT_FREES = 16 };
 
+/* Names a pool among all processes. */
+typedef struct {
+    uint64_t process, id;
+} Origin;
+
 struct CUmemPoolHandle_st {
     Object object;
     CUmemPoolProps properties;
     bool is_default, is_for_graphs, is_imported, is_destroyed;
-    int reuse[3]; /* The three CU_MEMPOOL_ATTR_REUSE_ settings. */
+    Origin origin; /* Of one that was imported. */
+    int reuse[3];  /* The three CU_MEMPOOL_ATTR_REUSE_ settings. */
     uint64_t threshold, used, most_used, reserved, most_reserved;
     CUmemAccess_flags access[MAX_DEVICES + 1]; /* By place. */
 };
@@ -402,6 +408,20 @@ CUresult cpu_cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUm
 /* ---- Sharing. Each allocation is shared by itself, so a pool's handle is only a file that holds its properties. ----
  */
 
+typedef struct {
+    CUmemPoolProps properties;
+    Origin origin;
+} PoolFile;
+
+/* An exported pointer's data ends with its pool's origin. */
+enum { ORIGIN_AT = CU_IPC_HANDLE_SIZE - sizeof(Origin) };
+static_assert((size_t)ORIGIN_AT >= IPC_TICKET_SIZE, "there is room for it");
+
+static Origin origin_of(const Pool *pool)
+{
+    return pool->is_imported ? pool->origin : (Origin){(uint64_t)getpid(), pool->object.id};
+}
+
 CUresult cpu_cuMemPoolExportToShareableHandle(void *descriptor, CUmemoryPool pool, CUmemAllocationHandleType type,
                                               unsigned long long flags)
 {
@@ -409,7 +429,7 @@ CUresult cpu_cuMemPoolExportToShareableHandle(void *descriptor, CUmemoryPool poo
     TRY(require(descriptor && !flags && type && type == pool->properties.handleTypes,
                 "that type of handle was not requested"));
     int file = memfd_create("heddle-pool", MFD_CLOEXEC);
-    if (file >= 0 && file_write_all(file, &pool->properties, sizeof pool->properties))
+    if (file >= 0 && file_write_all(file, &(PoolFile){pool->properties, origin_of(pool)}, sizeof(PoolFile)))
         return ANSWER((int *)descriptor, file);
     if (file >= 0)
         close(file);
@@ -419,12 +439,13 @@ CUresult cpu_cuMemPoolExportToShareableHandle(void *descriptor, CUmemoryPool poo
 CUresult cpu_cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *descriptor, CUmemAllocationHandleType type,
                                                 unsigned long long flags)
 {
-    CUmemPoolProps properties;
-    TRY(require(pread((int)(intptr_t)descriptor, &properties, sizeof properties, 0) == sizeof properties &&
-                    type == properties.handleTypes && !flags,
+    PoolFile file;
+    TRY(require(pread((int)(intptr_t)descriptor, &file, sizeof file, 0) == sizeof file &&
+                    type == file.properties.handleTypes && !flags,
                 "the handle is no pool's"));
-    TRY(cpu_cuMemPoolCreate(pool, &properties));
+    TRY(cpu_cuMemPoolCreate(pool, &file.properties));
     (*pool)->is_imported = true;
+    (*pool)->origin = file.origin;
     return CUDA_SUCCESS;
 }
 
@@ -435,7 +456,10 @@ CUresult cpu_cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr ad
     TRY(region_find_start(address, REGION_DEVICE | REGION_PINNED, &region));
     TRY(require(data && region->pool && region->pool->properties.handleTypes,
                 "the memory is not from a shareable pool"));
-    return ipc_export(region, data->reserved);
+    TRY(ipc_export(region, data->reserved));
+    Origin origin = origin_of(region->pool);
+    memcpy(data->reserved + ORIGIN_AT, &origin, sizeof origin);
+    return CUDA_SUCCESS;
 }
 
 CUresult cpu_cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool, CUmemPoolPtrExportData *data)
@@ -443,6 +467,7 @@ CUresult cpu_cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool, CUm
     Region *region;
     TRY(check_pool(pool));
     TRY(require(address && data && pool->is_imported, "a pointer is null, or the pool was not imported"));
+    TRY(require(!memcmp(data->reserved + ORIGIN_AT, &pool->origin, sizeof(Origin)), "the memory is from another pool"));
     TRY(ipc_import(data->reserved, NULL, &region));
     join_pool(region, pool);
     return ANSWER(address, to_address(region->base));

@@ -1,4 +1,4 @@
-// Memory and events that two processes share: by IPC handles, and by a shareable handle of the virtual memory API.
+// Memory and events that two processes share: by IPC handles, and by the shareable handles of pools and mappings.
 // flags: -lcuda
 #include "expect.h"
 
@@ -22,6 +22,7 @@ static int other;
 struct Handles {
     cudaIpcMemHandle_t memory, flag;
     cudaIpcEventHandle_t event;
+    cudaMemPoolPtrExportData pooled[2];
 };
 
 // Sends or receives the handles, and with them a file descriptor.
@@ -49,9 +50,39 @@ static int *map(CUmemGenericAllocationHandle physical)
     return (int *)address;
 }
 
+// Of two allocations, only the second is from the pool whose descriptor it gives.
+static int export_pools(Handles *handles)
+{
+    cudaMemPoolProps properties = {
+        cudaMemAllocationTypePinned, cudaMemHandleTypePosixFileDescriptor, {cudaMemLocationTypeDevice, 0}};
+    cudaMemPool_t pool;
+    for (cudaMemPoolPtrExportData &data : handles->pooled) {
+        void *memory;
+        OK(cudaMemPoolCreate(&pool, &properties));
+        OK(cudaMallocFromPoolAsync(&memory, N, pool, 0));
+        OK(cudaMemset(memory, 9, N));
+        OK(cudaMemPoolExportPointer(&data, memory));
+    }
+    int file;
+    OK(cudaMemPoolExportToShareableHandle(&file, pool, cudaMemHandleTypePosixFileDescriptor, 0));
+    return file;
+}
+
+static void import_pool(Handles *handles, int file)
+{
+    cudaMemPool_t pool;
+    char *memory;
+    OK(cudaMemPoolImportFromShareableHandle(&pool, (void *)(intptr_t)file, cudaMemHandleTypePosixFileDescriptor, 0));
+    EXPECT(cudaMemPoolImportPointer((void **)&memory, pool, &handles->pooled[0]) == cudaErrorInvalidValue);
+    OK(cudaMemPoolImportPointer((void **)&memory, pool, &handles->pooled[1]));
+    EXPECT(holds(memory, N, [](size_t) { return 9; }));
+}
+
 static void owner(pid_t child)
 {
-    Handles handles;
+    Handles handles = {};
+    int pool = export_pools(&handles);
+    pass(true, &handles, &pool);
     Buffer<int> memory(N, [](size_t i) { return i; }), flag(1);
     cudaEvent_t event;
     void *own;
@@ -84,6 +115,8 @@ static void guest()
     Handles handles;
     int file = -1, *memory, *again, *flag;
     cudaEvent_t event;
+    pass(false, &handles, &file);
+    import_pool(&handles, file);
     pass(false, &handles, &file);
     OK(cudaIpcOpenMemHandle((void **)&memory, handles.memory, cudaIpcMemLazyEnablePeerAccess));
     OK(cudaIpcOpenMemHandle((void **)&again, handles.memory, cudaIpcMemLazyEnablePeerAccess));
