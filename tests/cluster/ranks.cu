@@ -190,6 +190,18 @@ static void subsets(const Rank &r)
     }
     OK(ncclCommSplit(r.comm, r.me == 1 ? NCCL_SPLIT_NOCOLOR : 7, r.me == 0, &comm, nullptr));
     r.me == 1 ? EXPECT(!comm) : expect_members(r, comm, {2, 3, 0});
+    for (int i = 0; i < 5; i++) { // With two ranks in each process, both halves form at once.
+        OK(ncclCommSplit(r.comm, r.me / 2, 0, &comm, nullptr));
+        expect_members(r, comm, {r.me & 2, r.me | 1});
+    }
+    ncclComm_t pair[2];
+    ncclUniqueId ids[] = {share_id("first", r.me == 3), share_id("second", r.me == 0)};
+    OK(ncclGroupStart());
+    for (int i : {r.me % 2, 1 - r.me % 2})
+        OK(ncclCommInitRank(&pair[i], RANKS, ids[i], (r.me + i) % RANKS));
+    OK(ncclGroupEnd());
+    expect_members(r, pair[0], {0, 1, 2, 3});
+    expect_members(r, pair[1], {3, 0, 1, 2});
     int excluded = 0;
     if (r.me != excluded) {
         OK(ncclCommShrink(r.comm, &excluded, 1, &comm, nullptr, NCCL_SHRINK_DEFAULT));
