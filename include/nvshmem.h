@@ -2,6 +2,7 @@
  * host and from kernels. The calls that come in a version for each type are in heddle/nvshmem/calls.h. */
 #pragma once
 #include "heddle/nvshmem/calls.h"
+#include "heddle/nvshmem/extensions.h"
 
 #define NVSHMEM_MAJOR_VERSION 1
 #define NVSHMEM_MINOR_VERSION 3
@@ -92,4 +93,9 @@ HEDDLE_SHMEM_BOTH void nvshmem_info_get_name(char *name)
     memcpy(name, NVSHMEM_VENDOR_STRING, sizeof NVSHMEM_VENDOR_STRING);
 }
 
-#include "nvshmemx.h"
+HEDDLE_SHMEM_BOTH void nvshmemx_vendor_get_version_info(int *major, int *minor, int *patch)
+{
+    *major = NVSHMEM_VENDOR_MAJOR_VERSION;
+    *minor = NVSHMEM_VENDOR_MINOR_VERSION;
+    *patch = NVSHMEM_VENDOR_PATCH_VERSION;
+}

@@ -43,6 +43,11 @@ static void from_the_host()
 
     OK(nvshmem_int_max_reduce(NVSHMEM_TEAM_WORLD, x, x, N));
     EXPECT(holds(x, N, [](size_t i) { return (pes - 1) * N + i; }));
+    const size_t many = 300001;
+    __half *halves = symmetric<__half>(many);
+    nvshmem_half_put(halves, Buffer<__half>(many, [](size_t i) { return float(i % 5 + me); }), many, me);
+    OK(nvshmem_half_sum_reduce(NVSHMEM_TEAM_WORLD, halves, halves, many));
+    EXPECT(holds(halves, many, [](size_t i) { return float(i % 5 * pes + pes * (pes - 1) / 2); }));
     EXPECT(nvshmem_ptr(x, me) == x && !nvshmem_ptr(own, me));
     nvshmem_free(x);
     EXPECT(nvshmem_malloc(N) == x && !nvshmem_malloc(size_t(1) << 50));

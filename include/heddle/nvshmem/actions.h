@@ -22,8 +22,8 @@ typedef struct {
 /* Lanes take turns at each volatile access that might be to shared memory. */
 #define HEDDLE_SHMEM_VOLATILE(Word, address) (*(volatile Word __attribute__((address_space(1))) *)(uintptr_t)(address))
 #define HEDDLE_SHMEM_UNTIL(condition) \
-    while (!(condition))              \
-    continue
+    for (; !(condition);) {           \
+    }
 #define HEDDLE_SHMEM_FENCE() __threadfence_system()
 #define HEDDLE_SHMEM_FETCH(Name, name, word, value) atomic##Name##_system(word, value)
 #define HEDDLE_SHMEM_EXCHANGE(word, value) atomicExch_system(word, value)

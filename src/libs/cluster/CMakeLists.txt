@@ -1,6 +1,7 @@
 # What NCCL and NVSHMEM share. Only libexec/heddle-mpi.so links to MPI, and they load it when they need it.
-heddle_part(cluster job.c patience.c)
-target_link_libraries(heddle_cluster PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+heddle_part(cluster combine.c job.c patience.c)
+target_link_libraries(heddle_cluster PUBLIC heddle_libs ${CMAKE_DL_LIBS})
+set_property(SOURCE combine.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fopenmp-simd -fwrapv)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)

@@ -1,3 +1,2 @@
-heddle_cpu_library(nccl 2 5 collective.c combine.c communicator.c errors.c exchange.c group.c join.c operation.c team.c)
+heddle_cpu_library(nccl 2 5 collective.c communicator.c errors.c exchange.c group.c join.c operation.c team.c)
 target_link_libraries(nccl PRIVATE heddle_cluster)
-set_property(SOURCE combine.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fopenmp-simd -fwrapv)

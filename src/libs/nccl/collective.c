@@ -166,7 +166,7 @@ static bool combine_chunk(const Round *round, char *result)
     if (exchange_wait(&in) && size) {
         for (int rank = 0; rank < ranks; rank++)
             scratch->operands[rank] = (Operand){scratch->arrivals[rank]->bytes, scratch->announcements[rank].scalar};
-        combine(result, scratch->operands, ranks, size / type_size(s->type), s->type, s->op);
+        combine(result, scratch->operands, ranks, size / type_size(s->type), type_in_cuda(s->type), s->op, true);
     }
     exchange_end(&in);
     return exchange_finish(&out);

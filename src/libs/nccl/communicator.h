@@ -1,7 +1,7 @@
 /* What an ncclComm_t points to: one rank of a team, on a device. */
 #pragma once
 #include "base/arena.h"
-#include "libs/nccl/combine.h"
+#include "libs/cluster/combine.h"
 #include "libs/nccl/team.h"
 
 /* An operator from ncclRedOpCreatePreMulSum. */

@@ -5,6 +5,19 @@
 
 #include <string.h>
 
+#define TYPE(type, in_cuda) [type] = {#type, CUDA_R_##in_cuda}
+static const struct {
+    const char *name;
+    cudaDataType in_cuda;
+} types[ncclNumTypes] = {
+    TYPE(ncclInt8, 8I),     TYPE(ncclUint8, 8U),      TYPE(ncclInt32, 32I),          TYPE(ncclUint32, 32U),
+    TYPE(ncclInt64, 64I),   TYPE(ncclUint64, 64U),    TYPE(ncclFloat16, 16F),        TYPE(ncclFloat32, 32F),
+    TYPE(ncclFloat64, 64F), TYPE(ncclBfloat16, 16BF), TYPE(ncclFloat8e4m3, 8F_E4M3), TYPE(ncclFloat8e5m2, 8F_E5M2),
+};
+
+const char *type_name(ncclDataType_t type) { return types[type].name; }
+cudaDataType type_in_cuda(ncclDataType_t type) { return types[type].in_cuda; }
+
 const char *flow_name(Flow flow)
 {
 #define X(name, flow) \
@@ -72,10 +85,10 @@ static ncclResult_t resolve(Operation *operation)
     TRY(require(s->count <= PTRDIFF_MAX / type_size(s->type) / (size_t)comm->size, "the count is too large"));
     if ((unsigned)s->op >= ncclNumOps) {
         Scale *scale = NULL;
-        TRY(find_scale(comm, s->op, &scale));
+        TRY(find_scale(comm, (ncclRedOp_t)s->op, &scale));
         TRY(require(scale->type == s->type, "the operator was made for another data type"));
         operation->scale = *scale;
-        s->op = SCALED_SUM;
+        s->op = REDUCE_SCALED_SUM;
     }
     return check_buffers(operation);
 }
@@ -90,7 +103,7 @@ static ncclResult_t submit(Signature signature, const void *input, void *output,
 }
 
 #define SUBMIT(name, op, root, input, output) \
-    submit((Signature){(Flow)FLOW_##name, type, op, root, count}, input, output, comm, stream)
+    submit((Signature){(Flow)FLOW_##name, type, (Reduction)(op), root, count}, input, output, comm, stream)
 
 ncclResult_t ncclAllReduce(const void *input, void *output, size_t count, ncclDataType_t type, ncclRedOp_t op,
                            ncclComm_t comm, cudaStream_t stream)

@@ -36,7 +36,7 @@ enum { OPERATIONS(X) };
 typedef struct {
     Flow flow;
     ncclDataType_t type;
-    ncclRedOp_t op;
+    Reduction op;
     int root; /* Or the peer. */
     size_t count;
 } Signature;
@@ -52,6 +52,10 @@ typedef struct {
 } Operation;
 
 const char *flow_name(Flow flow);
+const char *type_name(ncclDataType_t type);
+cudaDataType type_in_cuda(ncclDataType_t type);
+
+static inline size_t type_size(ncclDataType_t type) { return combine_size(type_in_cuda(type)); }
 
 static inline bool is_source(const Signature *s, int rank)
 {

@@ -1,7 +1,6 @@
 # Its soname is not NVIDIA's, as programs built with NVIDIA's headers cannot use it.
 heddle_library(nvshmem_host 0 barrier.c calls.c collective.c heap.c service.c setup.c teams.c)
 heddle_link_own(nvshmem_host heddle_cluster heddle_libs cuda)
-set_property(SOURCE collective.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fwrapv)
 add_dependencies(libraries nvshmem_host)
 
 # The headers hold the device code. The second is a linker script that names the shared library.

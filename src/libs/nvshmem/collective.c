@@ -1,5 +1,5 @@
 /* A collective is a barrier, after which each member fetches what it needs, and a second barrier. */
-#include "libs/common/elements.h"
+#include "libs/cluster/combine.h"
 #include "libs/nvshmem/pe.h"
 
 #include <stdlib.h>
@@ -7,72 +7,34 @@
 enum { CHUNK_SIZE = 256 << 10 };
 enum { STAGE_START, STAGE_GATHERING, STAGE_PARTING };
 
-/* ---- Folding ---- */
-
-typedef void Fold(void *totals, const void *operands, size_t count, int op);
-
-#define EACH(expression)               \
-    for (size_t i = 0; i < count; i++) \
-    a[i] = (expression)
-#define DEFINE_FOLD(T, more_cases)                                                 \
-    static void fold_##T(void *totals, const void *operands, size_t count, int op) \
-    {                                                                              \
-        T *restrict a = totals;                                                    \
-        const T *restrict b = operands;                                            \
-        switch (op) {                                                              \
-        case HEDDLE_SHMEM_sum: EACH(a[i] + b[i]); break;                           \
-        case HEDDLE_SHMEM_prod: EACH(a[i] * b[i]); break;                          \
-        case HEDDLE_SHMEM_min: EACH(MIN(a[i], b[i])); break;                       \
-        case HEDDLE_SHMEM_max:                                                     \
-            EACH(MAX(a[i], b[i]));                                                 \
-            break;                                                                 \
-            more_cases                                                             \
-        }                                                                          \
-    }
-#define BITWISE                                      \
-    case HEDDLE_SHMEM_and: EACH(a[i] & b[i]); break; \
-    case HEDDLE_SHMEM_or: EACH(a[i] | b[i]); break;  \
-    case HEDDLE_SHMEM_xor: EACH(a[i] ^ b[i]); break;
-#define DEFINE_INTEGER_FOLDS(bits) DEFINE_FOLD(int##bits##_t, ) DEFINE_FOLD(uint##bits##_t, BITWISE)
-
-DEFINE_INTEGER_FOLDS(8)
-DEFINE_INTEGER_FOLDS(16)
-DEFINE_INTEGER_FOLDS(32)
-DEFINE_INTEGER_FOLDS(64)
-DEFINE_FOLD(float, )
-DEFINE_FOLD(double, )
-
-/* By kind of number and by size. Floats of 16 bits are folded as floats. */
-static Fold *const folds[][4] = {
-    [HEDDLE_SHMEM_UNSIGNED] = {fold_uint8_t, fold_uint16_t, fold_uint32_t, fold_uint64_t},
-    [HEDDLE_SHMEM_SIGNED] = {fold_int8_t, fold_int16_t, fold_int32_t, fold_int64_t},
-    [HEDDLE_SHMEM_FLOAT] = {NULL, fold_float, fold_float, fold_double},
-    [HEDDLE_SHMEM_BFLOAT] = {NULL, fold_float},
+/* By kind of number and by size. */
+static const cudaDataType types[][4] = {
+    [HEDDLE_SHMEM_UNSIGNED] = {CUDA_R_8U, CUDA_R_16U, CUDA_R_32U, CUDA_R_64U},
+    [HEDDLE_SHMEM_SIGNED] = {CUDA_R_8I, CUDA_R_16I, CUDA_R_32I, CUDA_R_64I},
+    [HEDDLE_SHMEM_FLOAT] = {[1] = CUDA_R_16F, CUDA_R_32F, CUDA_R_64F},
+    [HEDDLE_SHMEM_BFLOAT] = {[1] = CUDA_R_16BF},
 };
 
-typedef struct {
-    char elements[CHUNK_SIZE], totals[2 * CHUNK_SIZE], operands[2 * CHUNK_SIZE];
-} Scratch;
+static const Reduction reductions[] = {
+    [HEDDLE_SHMEM_sum] = REDUCE_SUM, [HEDDLE_SHMEM_prod] = REDUCE_PRODUCT, [HEDDLE_SHMEM_min] = REDUCE_MIN,
+    [HEDDLE_SHMEM_max] = REDUCE_MAX, [HEDDLE_SHMEM_and] = REDUCE_AND,      [HEDDLE_SHMEM_or] = REDUCE_OR,
+    [HEDDLE_SHMEM_xor] = REDUCE_XOR,
+};
 
-/* Folds a chunk of all members' sources, in their order, and says where the result is. */
-static const void *fold_chunk(const HeddleShmemCall *call, size_t offset, size_t size, Scratch *scratch)
+/* `rooms` has a chunk for each member, and the first gets the result. The caller may be a kernel, so it works alone. */
+static void reduce_chunk(const HeddleShmemCall *call, size_t offset, size_t size, Operand *operands, char *rooms)
 {
     const HeddleShmemTeam *team = team_of(call->team);
-    bool is_narrow = call->number >= HEDDLE_SHMEM_FLOAT && call->size == 2;
-    cudaDataType narrow = call->number == HEDDLE_SHMEM_FLOAT ? CUDA_R_16F : CUDA_R_16BF;
-    size_t count = size / call->size;
+    const char *source = (const char *)call->source + offset;
     for (int i = 0; i < team->size; i++) {
-        char *room = i ? scratch->operands : scratch->totals;
-        nvshmem_getmem(is_narrow ? scratch->elements : room, (const char *)call->source + offset, size,
-                       team->members[i]);
-        if (is_narrow)
-            elements_convert(room, CUDA_R_32F, scratch->elements, narrow, count);
-        if (i)
-            folds[call->number][__builtin_ctzl(call->size)](scratch->totals, room, count, call->op);
+        char *mapped = heddle_shmem_map(&pe.header->state, source, size, team->members[i]),
+             *room = rooms + (size_t)i * size;
+        if (!mapped)
+            nvshmem_getmem(room, source, size, team->members[i]);
+        operands[i].elements = mapped ?: room;
     }
-    if (is_narrow)
-        elements_convert(scratch->elements, narrow, scratch->totals, CUDA_R_32F, count);
-    return is_narrow ? scratch->elements : scratch->totals;
+    combine(rooms, operands, team->size, size / call->size, types[call->number][__builtin_ctzl(call->size)],
+            reductions[call->op], false);
 }
 
 /* Only one member reads each chunk, and that one writes it, so a reduction may be done in place. */
@@ -80,22 +42,20 @@ static void reduce(const HeddleShmemCall *call)
 {
     const HeddleShmemTeam *team = team_of(call->team);
     bool scatters = call->action == HEDDLE_SHMEM_reducescatter;
-    size_t size = call->count * call->size, own = (size_t)team->index;
-    size_t step = CHUNK_SIZE * (scatters ? 1 : (size_t)team->size);
-    Scratch *scratch = malloc(sizeof *scratch);
-    if (!scratch)
+    size_t size = call->count * call->size, own = (size_t)team->index, members = (size_t)team->size;
+    Operand *operands = malloc(members * (sizeof *operands + MIN(size, CHUNK_SIZE)));
+    if (!operands)
         pe_fail("PE %d is out of memory", nvshmem_my_pe());
-    for (size_t at = scatters ? 0 : own * CHUNK_SIZE; at < size; at += step) {
+    char *rooms = (char *)(operands + members);
+    for (size_t at = scatters ? 0 : own * CHUNK_SIZE; at < size; at += CHUNK_SIZE * (scatters ? 1 : members)) {
         size_t part = MIN(size - at, CHUNK_SIZE);
-        const void *result = fold_chunk(call, at + (scatters ? own * size : 0), part, scratch);
+        reduce_chunk(call, at + (scatters ? own * size : 0), part, operands, rooms);
         for (int i = 0; i < team->size; i++)
             if (!scatters || i == team->index)
-                nvshmem_putmem((char *)call->dest + at, result, part, team->members[i]);
+                nvshmem_putmem((char *)call->dest + at, rooms, part, team->members[i]);
     }
-    free(scratch);
+    free(operands);
 }
-
-/* ---- The others ---- */
 
 static void collect(const HeddleShmemCall *call)
 {
