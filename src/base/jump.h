@@ -1,5 +1,6 @@
 /* Functions that only pass a call on, whatever its parameters. */
 #pragma once
+#include <stdint.h>
 
 #if defined(__x86_64__)
 #define JUMP_THROUGH(slot) "endbr64\n jmp *" slot "(%rip)\n"
@@ -14,3 +15,9 @@
 #define DEFINE_JUMP(name, slot)                                                               \
     __asm__(".pushsection .text\n.balign 4\n.weak " name "\n.type " name ", %function\n" name \
             ":\n" JUMP_THROUGH(slot) ".size " name ", . - " name "\n.popsection");
+
+/* One signature that passes on any call of at most eleven arguments, if each fills one integer register or stack slot.
+ */
+#define WORDS                                                                                               \
+    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, uintptr_t h, \
+        uintptr_t i, uintptr_t j, uintptr_t k

@@ -34,7 +34,6 @@ static int report(Session *session)
                        .program = session->program,
                        .model = command->model};
     profile_read(&profile, &session->journals);
-    summary_print(&profile, stderr);
 
     const struct {
         const char *path;
@@ -48,6 +47,7 @@ static int report(Session *session)
             status = status ?: EXIT_FAILURE;
         }
     }
+    summary_print(&profile, stderr); /* Last, as its reader may have gone. */
     return status;
 }
 

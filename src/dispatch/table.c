@@ -16,12 +16,7 @@ typedef void Code(void);
     __asm__(".set entry_" #symbol ", " #symbol);
 
 /* ---- Per-thread-stream twins ----
- * A twin makes the plain call with a flag set. All such calls take at most eleven arguments, each of which fills one
- * integer register or stack slot on both targets, so one signature passes on any of them. */
-
-#define WORDS                                                                                               \
-    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, uintptr_t h, \
-        uintptr_t i, uintptr_t j, uintptr_t k
+ * A twin makes the plain call with a flag set. All such calls fit WORDS. */
 
 #ifdef __clang__
 __attribute__((no_sanitize("function")))
@@ -125,7 +120,8 @@ void table_find_wrapped(const char *name, int version, bool per_thread_stream, v
     void *ours = NULL;
     if (any_wrapped)
         table_find(name, version, per_thread_stream, &ours);
+    bool is_finder = !strcmp(name, "cuGetProcAddress"); /* NVIDIA's runtime asks for it first, and then uses that. */
     for (size_t i = 0; ours && i < COUNT_OF(entries); i++)
-        if (is_wrapped[i] && ours == (void *)entries[i].entry)
+        if ((is_wrapped[i] || is_finder) && ours == (void *)entries[i].entry)
             *function = ours;
 }

@@ -76,7 +76,11 @@ class Counters(Case):
         self.assert_has(by_line[24], global_load_sectors=512, shared_store_wavefronts=128, global_store_sectors=None)
         self.assert_has(by_line[26], shared_load_bank_conflicts=3968, global_store_bytes=64 * 64 * 4)
         problems = {(problem["kernel"], problem["kind"], problem["line"]) for problem in self.report["problems"]}
-        expected = {("transpose_naive", "uncoalesced", 19), ("transpose_tiled", "bank-conflict", 26), ("divergent", "divergence", 50)}
+        expected = {
+            ("transpose_naive", "uncoalesced", 19),
+            ("transpose_tiled", "bank-conflict", 26),
+            ("divergent", "divergence", 50),
+        }
         self.assertLessEqual(expected, problems)
         self.assertFalse({"coalesced", "vector_float4", "transpose_padded", "broadcast"} & {p[0] for p in problems})
 
@@ -94,11 +98,13 @@ class Counters(Case):
         self.assert_has(kernels["tensor"], tensor_operations=4 * 2 * 16**3, fp32_operations=0)
         self.assert_has(kernels["floats"]["occupancy"], limited_by="blocks", warps_per_multiprocessor=32)
         self.assert_has(kernels["branches"]["occupancy"], limited_by="shared memory", blocks_per_multiprocessor=4)
-        self.assertIn(("library", "cublasSscal"), [(a["kind"], a["name"]) for a in self.report["activities"]])
+        self.assertIn(("library", "cublasSscal_v2"), [(a["kind"], a["name"]) for a in self.report["activities"]])
 
     def test_a_million_launches(self):
         kernels = self.profile("--html", "page", "--trace", "trace", HERE / "timeline.cu", "--", "1000000")
-        self.assert_has(kernels["step<float>"], launches=10**6, global_load_requests=10**6, global_store_sectors=4 * 10**6)
+        self.assert_has(
+            kernels["step<float>"], launches=10**6, global_load_requests=10**6, global_store_sectors=4 * 10**6
+        )
         self.assertIn("1000000 launches", self.summary.splitlines()[0])
         for name in "report.json", "page", "trace":
             self.assertLess((self.folder / name).stat().st_size, 2 << 20)
@@ -239,7 +245,14 @@ class Tutorial(Case):
         environment = os.environ | {"HEDDLE_DEVICE": "cpu", "PATH": f"{HEDDLE.parent}:{os.environ['PATH']}"}
         for session in re.split(r"^\$ ", "".join(self.blocks("console")), flags=re.M)[1:]:
             command, *shown = session.splitlines()
-            done = subprocess.run(f"{command} 2>&1", shell=True, cwd=self.folder / "examples/tutorial", env=environment, stdout=subprocess.PIPE, text=True)
+            done = subprocess.run(
+                f"{command} 2>&1",
+                shell=True,
+                cwd=self.folder / "examples/tutorial",
+                env=environment,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
             output = "\n".join(" ".join(line.split()) for line in done.stdout.splitlines())
             for line in shown:
                 pattern = ".*".join(re.escape(part.strip()) for part in " ".join(line.split()).split("..."))

@@ -1,4 +1,5 @@
 /* The timeline of a GPU: the entry points of NVIDIA's driver that are wrapped, and what each adds to it. */
+#include "base/jump.h"
 #include "base/map.h"
 #include "cpu/host.h"
 #include "prof/record/timing.h"
@@ -6,11 +7,6 @@
 #include <dlfcn.h>
 
 enum { SLOW_LOAD = 500000 /* Nanoseconds from which loading a kernel shows as compilation. */ };
-
-/* Every wrapped call has at most eleven arguments, each of which fills one integer register or stack slot. */
-#define WORDS                                                                                               \
-    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, uintptr_t h, \
-        uintptr_t i, uintptr_t j, uintptr_t k
 
 typedef struct {
     const char *symbol;

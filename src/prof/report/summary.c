@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_PROBLEMS = 3, MOST_KERNELS = 8, NAME_WIDTH = 28, LONGEST_NAME = 100, LONGEST_SOURCE = 110 };
+enum { MOST_PROBLEMS = 3, MOST_KERNELS = 8, NAME_WIDTH = 28, LONGEST_NAME = 60, LONGEST_SOURCE = 110 };
 
 typedef struct {
     Profile *profile;
@@ -25,6 +25,16 @@ static const char *shown(const Summary *s, const char *text, size_t length)
     return copy;
 }
 
+/* A long name loses its namespaces first. */
+static const char *shown_name(const Summary *s, const Kernel *kernel, size_t length)
+{
+    const char *name = kernel->name;
+    for (const char *at = name; strlen(name) > length && *at && *at != '<'; at++)
+        if (at[0] == ':' && at[1] == ':')
+            name = at + 2;
+    return shown(s, name, length);
+}
+
 static const char *duration(const Summary *s, double seconds)
 {
     return seconds < 999.5e-6   ? arena_format(s->profile->arena, "%.3g us", seconds * 1e6)
@@ -35,7 +45,7 @@ static const char *duration(const Summary *s, double seconds)
 static void print_problem(const Summary *s, const Problem *problem)
 {
     const Line *line = problem->line;
-    const char *kernel = shown(s, problem->kernel->name, LONGEST_NAME), *text = NULL;
+    const char *kernel = shown_name(s, problem->kernel, LONGEST_NAME), *text = NULL;
     fputs(s->bold, s->stream);
     if (line) {
         const char *slash = strrchr(line->file, '/');
@@ -92,7 +102,7 @@ static void print_kernels(const Summary *s, bool counted)
         fprintf(s->stream, "%-*s %8s %10s\n", width, "kernel", "launches", "time");
     for (uint32_t i = 0; i < count; i++) {
         const Kernel *kernel = profile->kernels.items[i];
-        fprintf(s->stream, "%-*s %8.0f", width, shown(s, kernel->name, NAME_WIDTH), kernel->launches);
+        fprintf(s->stream, "%-*s %8.0f", width, shown_name(s, kernel, NAME_WIDTH), kernel->launches);
         if (kernel->batches.count)
             print_estimate(s, kernel);
         else if (!counted)
