@@ -197,8 +197,8 @@ template <Kind KIND, int COLUMNS> struct Consumer {
             Wgmma::template start<COLUMNS, 0>(sums, {a, b, true, first});
             Wgmma::template start<COLUMNS, 2 - WORDS>(sums, {a + Wgmma::A_STEP, b + Wgmma::B_STEP, true, second});
             wgmma_commit();
+            ring.empty().arrive(); /* For the positions: compute-sanitizer does not let one lane speak for the rest. */
             wgmma_wait<0>();
-            __syncwarp(); /* Every lane has read its positions. */
             release(ring.empty());
         }
     }
@@ -338,7 +338,7 @@ template <Kind KIND, int COLUMNS> DEVICE void run(const HopperProduct &h, const 
     if (warp < ring.STAGES && is_elected()) {
         Ring<KIND, COLUMNS> own{ring.base, warp};
         own.full().init(1);
-        own.empty().init(CONSUMER_WARPS << cluster.is_pair);
+        own.empty().init((CONSUMER_WARPS << cluster.is_pair) + (KIND == KIND_sparse ? CONSUMER_WARPS * WARP : 0));
         PTX("fence.mbarrier_init.release.cluster");
     }
     unsigned map = warp - CONSUMER_WARPS;

@@ -21,6 +21,8 @@ struct Barrier {
 
     DEVICE void init(unsigned arrivals) const { PTX("mbarrier.init.shared.b64 [%0], %1", "r"(at), "r"(arrivals)); }
 
+    DEVICE void arrive() const { PTX("mbarrier.arrive.shared.b64 _, [%0]", "r"(at)); }
+
     DEVICE void arrive_expecting(unsigned bytes) const
     {
         PTX("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1", "r"(at), "r"(bytes));
