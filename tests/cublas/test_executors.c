@@ -1,7 +1,11 @@
 /* Every routine of cuBLAS, on random arguments: its kernels against its CPU task, which is OpenBLAS's work.
  *
  * A process has one executor. So a child makes the same calls with the kernels (on the GPU, if there is one) and sends
- * back all of its memory after each. The arguments come from the lists that declare the routines. */
+ * back all of its memory after each. The arguments come from the lists that declare the routines.
+ *
+ *     test_executors [PRECISIONS [alone]]
+ *
+ * `alone` only runs the kernels, for compute-sanitizer to watch. */
 #include "cublas/matrices.h"
 #include "libs/common/factor.h"
 
@@ -82,7 +86,7 @@ static struct {
 static cublasHandle_t handle;
 static FILE *channel;
 static bool is_child;
-static const char *precisions = "SZ"; /* Each kernel takes a while to compile. The program's argument can name more. */
+static const char *precisions = "SZ"; /* Each kernel takes a while to compile. */
 
 /* ---- The routines ---- */
 
@@ -258,9 +262,10 @@ int main(int argc, char **argv)
     precisions = argc > 1 ? argv[1] : precisions;
     if (pipe(ends) != 0)
         return 1;
-    is_child = fork() == 0;
+    bool is_alone = argc > 2;
+    is_child = is_alone || fork() == 0;
     close(ends[!is_child]);
-    channel = fdopen(ends[is_child], is_child ? "w" : "r");
+    channel = is_alone ? fopen("/dev/null", "w") : fdopen(ends[is_child], is_child ? "w" : "r");
     setenv("HEDDLE_LIBRARIES", is_child ? "kernels" : "own", 1);
     if (!is_child)
         setenv("HEDDLE_DEVICE", "cpu", 1);

@@ -100,44 +100,49 @@ template <class T> DEVICE void multiply(const MultiplyJob &job)
 
 // ---- A triangular system ----
 
-// A warp has a column of b, and a lane one of the rows that are being solved. An upper triangle is turned round.
-template <class T> DEVICE void solve(const SystemJob &job)
+// A warp has a column of b, and a lane one of the rows that are being solved. An upper triangle is turned round. A warp
+// may be all that runs, so the loop is kept short: unless the matrix is packed, the next element of a row is a step
+// away.
+template <class T, bool packed> DEVICE void solve(const SystemJob &job)
 {
+    constexpr int at_once = 8;
     int64_t warp = thread_in_grid() / WARP, member = warp / job.k, column = warp - member * job.k;
     if (member >= job.batch)
         return;
     Member<T> a(job.a, member), b(job.b, member);
-    constexpr int at_once = 8;
-    int lane = threadIdx.x % WARP;
-    auto turned = [&](int64_t i) { return a.above ? job.m - 1 - i : i; };
-    for (int64_t top = 0; top < job.m; top += WARP) {
-        bool is_row = top + lane < job.m;
-        int64_t i = turned(is_row ? top + lane : top);
-        T x = b.plain(i, column), diagonal = a.template at<true>(i, i);
+    int m = int(job.m), lane = threadIdx.x % WARP, band = int(min(a.below + a.above, job.m)), sign = a.above ? -1 : 1;
+    auto turned = [&](int i) { return a.above ? m - 1 - i : i; };
+    T *xs = &b.plain(turned(0), column);
+    int64_t a_step = sign * a.column_step, x_step = sign * b.row_step;
+    for (int top = 0; top < m; top += WARP) {
+        int i = top + lane < m ? top + lane : top;
+        const T *row = &a.plain(turned(i), turned(0));
+        T x = xs[i * x_step], diagonal = a.template at<true>(turned(i), turned(i));
 #pragma unroll 1
-        for (int64_t left = max(top - a.below - a.above, int64_t(0)) / at_once * at_once; left < min(top + WARP, job.m);
-             left += at_once) {
-            T factors[at_once], known[at_once];
+        for (int left = max(top - band, 0) / at_once * at_once; left < min(top + int(WARP), m); left += at_once) {
+            T factors[at_once] = {}, known[at_once] = {};
 #pragma unroll
-            for (int s = 0; s < at_once; s++) {
-                int64_t j = turned(min(left + s, job.m - 1));
-                factors[s] = a.template at<true>(i, j), known[s] = b.plain(j, column);
+            for (int s = 0, j = left; s < at_once; s++, j++) {
+                if (j < i && i - j <= band)
+                    factors[s] =
+                        packed ? a.template at<true>(turned(i), turned(j)) : conjugated(row[j * a_step], a.conjugate);
+                if (left < top)
+                    known[s] = xs[j * x_step];
             }
 #pragma unroll
-            for (int s = 0; s < at_once; s++) {
-                int owner = int(left + s - top); // Negative for the rows that were solved before.
+            for (int s = 0, j = left; s < at_once; s++, j++) {
                 if (left >= top) {
-                    if (lane == owner && !a.unit)
+                    if (j == i && !a.unit)
                         x = x / diagonal;
-                    known[s] = from_lane(x, owner);
+                    known[s] = from_lane(x, j - top);
                 }
-                if (lane > owner || left < top)
+                if (j < i)
                     x = x - factors[s] * known[s];
             }
         }
         __syncwarp();
-        if (is_row)
-            b.plain(i, column) = x;
+        if (top + lane < m)
+            xs[i * x_step] = x;
         __syncwarp();
     }
 }
@@ -146,4 +151,4 @@ template <class T> DEVICE void solve(const SystemJob &job)
 KERNEL_IN_PRECISIONS(combine, CombineJob, COMBINING_THREADS, combine<T, false>(job))
 KERNEL_IN_PRECISIONS(combine_plain, CombineJob, COMBINING_THREADS, combine<T, true>(job))
 KERNEL_IN_PRECISIONS(multiply, MultiplyJob, THREADS, multiply<T>(job))
-KERNEL_IN_PRECISIONS(solve, SystemJob, THREADS, solve<T>(job))
+KERNEL_IN_PRECISIONS(solve, SystemJob, THREADS, job.a.packing ? solve<T, true>(job) : solve<T, false>(job))
