@@ -39,6 +39,8 @@ bool succeeded(Request *r, CUresult result)
         return r->status == CUDNN_STATUS_SUCCESS;
     const char *reason = "the driver failed";
     cuGetErrorString(result, &reason);
+    if (result == CUDA_ERROR_NOT_SUPPORTED)
+        return refuse(r, CUDNN_STATUS_NOT_SUPPORTED, reason);
     return refuse(r, result == CUDA_ERROR_OUT_OF_MEMORY ? CUDNN_STATUS_ALLOC_FAILED : CUDNN_STATUS_EXECUTION_FAILED,
                   reason);
 }

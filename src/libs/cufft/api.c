@@ -458,7 +458,12 @@ cufftResult plan_execute(const char *name, cufftHandle handle, const cufftType *
     Call call = {.name = name, .stream = plan->stream};
     CUresult result = callback_launch(&call, t, &plan->load, &plan->store, transform_array(t, &t->in, in, in == out),
                                       transform_array(t, &t->out, out, in == out), direction == CUFFT_INVERSE);
-    return result == CUDA_SUCCESS ? CUFFT_SUCCESS : CUFFT_EXEC_FAILED;
+    switch (result) {
+    case CUDA_SUCCESS: return CUFFT_SUCCESS;
+    case CUDA_ERROR_OUT_OF_MEMORY: return CUFFT_ALLOC_FAILED;
+    case CUDA_ERROR_NOT_SUPPORTED: return CUFFT_NOT_SUPPORTED;
+    default: return CUFFT_EXEC_FAILED;
+    }
 }
 
 #define EXEC_FUNCTION(type, In, Out, direction, ...)                                         \

@@ -141,7 +141,10 @@ cusolverStatus_t problem_submit(const char *name, cusolverDnHandle_t handle, Pro
     }
     call_writes(&call, span(info, (problem.one_info ? 1 : member_count(&problem)) * sizeof *info));
     CUresult result = call_run(&call, solve_batch, &(Job){problem, info}, sizeof(Job));
-    if (result == CUDA_SUCCESS)
-        return CUSOLVER_STATUS_SUCCESS;
-    return result == CUDA_ERROR_OUT_OF_MEMORY ? CUSOLVER_STATUS_ALLOC_FAILED : CUSOLVER_STATUS_EXECUTION_FAILED;
+    switch (result) {
+    case CUDA_SUCCESS: return CUSOLVER_STATUS_SUCCESS;
+    case CUDA_ERROR_OUT_OF_MEMORY: return CUSOLVER_STATUS_ALLOC_FAILED;
+    case CUDA_ERROR_NOT_SUPPORTED: return CUSOLVER_STATUS_NOT_SUPPORTED;
+    default: return CUSOLVER_STATUS_EXECUTION_FAILED;
+    }
 }
