@@ -1,8 +1,6 @@
 #include "libs/curand/generator.h"
 
 #include "libs/common/kernels.h"
-
-#include "libs/common/kernels.h"
 #include "libs/curand/directions.h"
 #include "libs/curand/histogram.h"
 #include "libs/curand/twisters.h"
