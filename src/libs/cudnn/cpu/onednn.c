@@ -134,11 +134,16 @@ static bool has_kernel(dnnl_primitive_desc_t design)
            !strstr(name, "ref") && !strstr(name, "gemm:");
 }
 
+static bool is_channels_last(const Correlation *c)
+{
+    return tensor_is_packed(c->tensors[ROLE_X], true) && tensor_is_packed(c->tensors[ROLE_Y], true);
+}
+
 /* NHWC is used as it lies if there is a kernel for that. All other layouts are left to oneDNN's choice. */
 static dnnl_primitive_desc_t choose_design(const Recipe *recipe, dnnl_memory_desc_t *any)
 {
     const Correlation *c = &recipe->shape;
-    if (tensor_is_packed(c->tensors[ROLE_X], true) && tensor_is_packed(c->tensors[ROLE_Y], true)) {
+    if (is_channels_last(c)) {
         dnnl_primitive_desc_t design = design_convolution(c, LAYOUT(recipe->routes[ROLE_X].given), LAYOUT(any[ROLE_W]),
                                                           LAYOUT(recipe->routes[ROLE_Y].given));
         if (has_kernel(design))
@@ -331,6 +336,8 @@ static bool follow(const Recipe *recipe, const Tensor *tensors)
 static int64_t chunk_size(const Correlation *c)
 {
     int64_t images = c->tensors[ROLE_X].size[AXIS_IMAGE];
+    if (c->sought == ROLE_W && is_channels_last(c)) /* Nothing changes its layout, so chunks would only add sums. */
+        return images;
     size_t per_image = (tensor_count(c->tensors[ROLE_X]) + tensor_count(c->tensors[ROLE_Y])) / images;
     int64_t chunk = (int64_t)divide_up(MAX(CHUNK_ELEMENTS, 2 * tensor_count(c->tensors[ROLE_W])), per_image);
     for (chunk = MIN(chunk, images); images % chunk;)
