@@ -17,10 +17,56 @@ static void report(const Probe *probe, Problem problem, uint32_t mask, uint32_t 
     finding_report(&finding);
 }
 
+/* ---- Threads that pass a meeting by ---- */
+
+static bool has_exited(const Probe *probe, uint32_t thread)
+{
+    return frames_of(&probe->station->block, thread / WARP_SIZE)->wait[thread % WARP_SIZE] == WAIT_EXITED;
+}
+
+static void forget_stores(Probe *probe, uint32_t first, uint32_t end)
+{
+    for (uint32_t thread = first; thread < end; thread++)
+        probe->lanes[thread].stored = 0;
+}
+
+/* A write that the waiter has made too lies before the meeting. */
+static void suspect(Probe *probe, Problem problem, uint32_t mask, uint32_t waiter, uint32_t absent, uint32_t first,
+                    uint32_t end)
+{
+    uint32_t stored = probe->lanes[absent].stored;
+    if (probe->skip.stored || !stored || stored == probe->lanes[waiter].stored)
+        return;
+    probe->skip = (Skip){
+        stored,
+        first,
+        end,
+        {problem, mask,
+         .parties = {probe_waiter(probe, waiter, DEED_WAIT), probe_party(probe, absent, stored - 1, DEED_SKIP)}}};
+    forget_stores(probe, first, end);
+}
+
+void meeting_begin_block(Probe *probe)
+{
+    memset(probe->full_barriers, 0, sizeof probe->full_barriers);
+    probe->skip.stored = 0;
+    forget_stores(probe, 0, probe->thread_count);
+}
+
+void meeting_end_block(const Probe *probe)
+{
+    const Skip *skip = &probe->skip;
+    for (uint32_t thread = skip->first; skip->stored && thread < skip->end; thread++)
+        if (probe->lanes[thread].stored == skip->stored) {
+            finding_report(&skip->finding);
+            return;
+        }
+}
+
 /* ---- Warps ---- */
 
 /* A mask may name lanes that have exited. */
-static void check_masks(const Probe *probe, const WarpFrames *frames, uint32_t first, uint32_t lanes, uint32_t exited)
+static void check_masks(Probe *probe, const WarpFrames *frames, uint32_t first, uint32_t lanes, uint32_t exited)
 {
     for_each_bit (lane, lanes) {
         uint32_t members = frames->members[lane], missing = members & ~lanes & ~exited;
@@ -29,6 +75,9 @@ static void check_masks(const Probe *probe, const WarpFrames *frames, uint32_t f
         else if (missing)
             report(probe, PROBLEM_MISSING_LANE, members, first + lane, first + (uint32_t)__builtin_ctz(missing));
     }
+    uint32_t leader = (uint32_t)__builtin_ctz(lanes), end = MIN(first + WARP_SIZE, probe->thread_count);
+    for_each_bit (lane, frames->members[leader] & exited & (uint32_t)low_bits(end - first))
+        suspect(probe, PROBLEM_MISSING_LANE, frames->members[leader], first + leader, first + lane, first, end);
 }
 
 /* What is read from a lane that takes no part is undefined, which is no fault until it is used. */
@@ -109,58 +158,21 @@ void meeting_arrives(const Block *block, uint32_t warp, uint32_t lanes, uint32_t
         order_arrive(probe, barrier, warp, lanes);
 }
 
-static bool has_exited(const Probe *probe, uint32_t thread)
-{
-    return frames_of(&probe->station->block, thread / WARP_SIZE)->wait[thread % WARP_SIZE] == WAIT_EXITED;
-}
-
-static void forget_stores(Probe *probe)
-{
-    for (uint32_t thread = 0; thread < probe->thread_count; thread++)
-        probe->lanes[thread].stored = 0;
-}
-
-static void report_skip(const Party *waiter, const Party *absent)
-{
-    finding_report(&(FindingRecord){PROBLEM_SKIPPED_BARRIER, .parties = {*waiter, *absent}});
-}
-
 /* A barrier does not wait for threads that have exited, and programs count on that when they return early. It is a
- * fault if the whole block came to this barrier before, or if they have only passed it by and done what comes after it.
- */
+ * fault if the whole block came to this barrier before, or if they have only passed it by. */
 static void check_absent(Probe *probe, const BarrierState *barrier)
 {
-    uint32_t site = probe->port.mail[barrier->first_thread].site;
+    uint32_t waiter = barrier->first_thread, site = probe->port.mail[waiter].site;
     uint32_t *full = &probe->full_barriers[site % FULL_BARRIERS];
-    if (barrier->arrived == probe->thread_count)
+    if (barrier->arrived == probe->thread_count) {
         *full = site + 1;
-    if (barrier->arrived == probe->thread_count || !(probe->sites->sites[site].detail & DETAIL_ALIGNED))
-        return;
-    Party waiter = probe_waiter(probe, barrier->first_thread, DEED_WAIT);
-    if (*full == site + 1)
-        report_skip(&waiter, &(Party){0});
-    for (uint32_t thread = 0; thread < probe->thread_count && !probe->skip.stored; thread++)
-        if (probe->lanes[thread].stored && has_exited(probe, thread)) {
-            probe->skip.stored = probe->lanes[thread].stored;
-            probe->skip.waiter = waiter;
-            probe->skip.absent = probe_party(probe, thread, probe->skip.stored - 1, DEED_SKIP);
-        }
-}
-
-void meeting_begin_block(Probe *probe)
-{
-    memset(probe->full_barriers, 0, sizeof probe->full_barriers);
-    probe->skip.stored = 0;
-    forget_stores(probe);
-}
-
-void meeting_end_block(const Probe *probe)
-{
-    for (uint32_t thread = 0; probe->skip.stored && thread < probe->thread_count; thread++)
-        if (probe->lanes[thread].stored == probe->skip.stored) {
-            report_skip(&probe->skip.waiter, &probe->skip.absent);
-            return;
-        }
+    } else if (probe->sites->sites[site].detail & DETAIL_ALIGNED) {
+        if (*full == site + 1)
+            report(probe, PROBLEM_SKIPPED_BARRIER, 0, waiter, waiter);
+        for (uint32_t thread = 0; thread < probe->thread_count; thread++)
+            if (has_exited(probe, thread))
+                suspect(probe, PROBLEM_SKIPPED_BARRIER, 0, waiter, thread, 0, probe->thread_count);
+    }
 }
 
 void meeting_passes(const Block *block, uint64_t warps, uint32_t number)
@@ -172,7 +184,7 @@ void meeting_passes(const Block *block, uint64_t warps, uint32_t number)
             order_pass(probe, barrier, warp);
     } else {
         check_absent(probe, barrier);
-        forget_stores(probe);
+        forget_stores(probe, 0, probe->thread_count);
         order_sync_block(probe, barrier->arrived);
     }
     knowledge_forget(&barrier->known);

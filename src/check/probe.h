@@ -53,6 +53,14 @@ typedef struct {
     Knowledge *known;
 } BarrierState;
 
+/* A thread that made a write and exited, while others went to a barrier or a collective that it belongs to. If one of
+ * those ends with the same write, the thread has not returned early but passed the meeting by. */
+typedef struct {
+    uint32_t stored;     /* As its Lane had it; 0 if there is no such thread. */
+    uint32_t first, end; /* The threads that the meeting was for. */
+    FindingRecord finding;
+} Skip;
+
 /* The last answer for a site, where getting one takes a lock. */
 typedef struct {
     uint64_t question[2];
@@ -89,10 +97,7 @@ typedef struct {
 
     /* meeting.c's. */
     uint32_t full_barriers[FULL_BARRIERS]; /* The sites, plus one, of some that all threads have come to. */
-    struct {
-        uint32_t stored; /* By a thread that exited while the others went to the barrier; or 0. */
-        Party waiter, absent;
-    } skip;
+    Skip skip;
 
     /* deadlock.c's. */
     bool is_busy, polls_other_process;

@@ -65,16 +65,17 @@ static unsigned detail_of(const PtxInst *inst)
 }
 
 /* Unrolling makes many instructions of one, and the checker has room for few sites in its record of an access. So those
- * of one kind on one line are one site. Barriers that have no line are told apart all the same. */
+ * of one kind on one line are one site. Barriers are told apart further. */
 static uint32_t shared_site(Lowering *l, const PtxInst *inst)
 {
     Checking *c = l->instrument;
     const PtxLocation *at = c->location;
-    const char *key = arena_format(&l->arena, "%s %u %u %u %u", inst->mnemonic, at ? at->file_number : 0,
-                                   at                 ? at->line
-                                   : is_barrier(inst) ? inst->line
-                                                      : 0,
-                                   at && at->inlined_at ? at->inlined_at->line : 0, detail_of(inst));
+    const char *key = arena_format(&l->arena, "%s %u %u", inst->mnemonic, detail_of(inst),
+                                   !is_barrier(inst) ? 0
+                                   : at              ? at->column
+                                                     : inst->line);
+    for (const PtxLocation *place = at; place; place = place->inlined_at)
+        key = arena_format(&l->arena, "%s %u:%u", key, place->file_number, place->line);
     PtxInst *first = map_get_bytes(&c->sites, key, strlen(key));
     if (!first) {
         first = arena_copy(&l->arena, inst, sizeof *inst);

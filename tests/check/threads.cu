@@ -97,6 +97,18 @@ __global__ void shuffle_in_branch(int *out)
 }
 SCENARIO(mask_names_absent_lanes) { shuffle_in_branch<<<1, 32>>>(Array<int>(32)); }
 
+__global__ void broadcast_in_branch(int *out, bool returns)
+{
+    int value = threadIdx.x;
+    if (returns && threadIdx.x >= 16)
+        return;
+    if (threadIdx.x < 16)
+        value = __shfl_sync(~0u, value, 0); // shuffle_passed_by: barrier
+    out[threadIdx.x] = value;
+}
+SCENARIO(shuffle_passed_by) { broadcast_in_branch<<<1, 32>>>(Array<int>(32), false); }
+SCENARIO(mask_names_exited_lanes) { broadcast_in_branch<<<1, 32>>>(Array<int>(32), true); }
+
 __global__ void sum_some(int *out, int n, bool guards)
 {
     unsigned mask = __ballot_sync(~0u, threadIdx.x < n);
