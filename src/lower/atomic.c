@@ -2,8 +2,6 @@
 #include "lower/format.h"
 #include "lower/instructions.h"
 
-#include <string.h>
-
 static LLVMAtomicRMWBinOp llvm_operation(const PtxInst *inst)
 {
     bool is_signed = ptx_is_signed(inst->type);
@@ -25,7 +23,7 @@ Value atomic_modify(Lowering *l, const PtxInst *inst, Address address, Value b)
     Value pointer = address_pointer(l, address);
     Value old = LLVMBuildAtomicRMW(l->builder, llvm_operation(inst), pointer, b, memory_order(inst), false);
     if (inst->type == TYPE_f32 && address.space != SPACE_SHARED) {
-        unsigned kind = LLVMGetMDKindIDInContext(l->context, METADATA_FLUSH, strlen(METADATA_FLUSH));
+        unsigned kind = llvm_metadata_kind(l->context, METADATA_FLUSH);
         LLVMSetMetadata(old, kind, LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, NULL, 0)));
     }
     return old;

@@ -137,8 +137,7 @@ Value ir_call(Lowering *l, Value function, Value args[], unsigned count)
 
 void add_attribute(Lowering *l, Value function, const char *name, uint64_t value)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(l->context, kind, value));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute(l->context, name, value));
 }
 
 Value call_intrinsic(Lowering *l, const char *name, Value args[], unsigned count)

@@ -2,6 +2,7 @@
 #pragma once
 #include "abi/markers.h"
 #include "abi/services.h"
+#include "base/llvm.h"
 #include "lower/lower.h"
 
 typedef LLVMValueRef Value;

@@ -52,7 +52,7 @@ static void adopt(Lowering *l, Value routine)
                                          "frame-pointer"};
     for (size_t i = 0; i < COUNT_OF(tuning); i++)
         LLVMRemoveStringAttributeAtIndex(routine, LLVMAttributeFunctionIndex, tuning[i], strlen(tuning[i]));
-    unsigned noinline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
+    unsigned noinline = llvm_attribute_kind("noinline");
     if (!LLVMGetEnumAttributeAtIndex(routine, LLVMAttributeFunctionIndex, noinline))
         add_attribute(l, routine, "alwaysinline", 0);
     LLVMSetLinkage(routine, LLVMInternalLinkage);

@@ -2,7 +2,6 @@
 #include "widen/bind.h"
 
 #include <math.h>
-#include <string.h>
 
 static Ty element_of(Val value)
 {
@@ -32,7 +31,7 @@ Val arithmetic_splat(Unit *u, Val scalar, unsigned lanes)
 
 bool arithmetic_flushes(const Unit *u, Val atomic)
 {
-    return LLVMGetMetadata(atomic, LLVMGetMDKindIDInContext(u->context, METADATA_FLUSH, strlen(METADATA_FLUSH)));
+    return LLVMGetMetadata(atomic, llvm_metadata_kind(u->context, METADATA_FLUSH));
 }
 
 static Val flush(Unit *u, Val x)

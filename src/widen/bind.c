@@ -7,24 +7,21 @@
 
 enum { SMALL_OFFSET = 1 << 24 };
 
-static unsigned metadata_kind(const Unit *u, const char *name)
-{
-    return LLVMGetMDKindIDInContext(u->context, name, (unsigned)strlen(name));
-}
-
 Val bind_aliasing(Unit *u, Val access, Space space)
 {
     static const char *const classes[] = {
         [SPACE_GLOBAL] = "global", [SPACE_SHARED] = "shared", [SPACE_FRAME] = "frame", [SPACE_READ_ONLY] = "read-only"};
     if ((space == SPACE_CONSTANT || space == SPACE_READ_ONLY) && ir_opcode(access) == LLVMLoad)
-        LLVMSetMetadata(access, metadata_kind(u, "invariant.load"), LLVMMDNodeInContext(u->context, NULL, 0));
+        LLVMSetMetadata(access, llvm_metadata_kind(u->context, "invariant.load"),
+                        LLVMMDNodeInContext(u->context, NULL, 0));
     if (!classes[space])
         return access;
     Val zero = ir_int(u->i64, 0),
         root = LLVMMDNodeInContext(u->context, VALS(LLVMMDStringInContext(u->context, "space", 5)));
     Val name = LLVMMDStringInContext(u->context, classes[space], (unsigned)strlen(classes[space]));
     Val class = LLVMMDNodeInContext(u->context, VALS(name, root, zero));
-    LLVMSetMetadata(access, metadata_kind(u, "tbaa"), LLVMMDNodeInContext(u->context, VALS(class, class, zero)));
+    LLVMSetMetadata(access, llvm_metadata_kind(u->context, "tbaa"),
+                    LLVMMDNodeInContext(u->context, VALS(class, class, zero)));
     return access;
 }
 
@@ -71,8 +68,7 @@ static void fault(Unit *u, const Place *place, Val kind, Val address)
     Val thread = place->thread ? place->thread : LLVMConstNull(u->ptr);
     Val call =
         bind_call_service(u, place, offsetof(Services, fault), u->none, VALS(place->block, thread, kind, address));
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(u->context, LLVMGetEnumAttributeKindForName("noreturn", 8), 0));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, llvm_attribute(u->context, "noreturn", 0));
 }
 
 static void test_aligned(Unit *u, const Place *place, Val marker)

@@ -32,7 +32,7 @@ static void expand_element_pointer(Unit *u, Val gep)
 
 static void forget_noreturn(Val call)
 {
-    unsigned noreturn = LLVMGetEnumAttributeKindForName("noreturn", 8);
+    unsigned noreturn = llvm_attribute_kind("noreturn");
     LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, noreturn);
     if (LLVMIsAFunction(LLVMGetCalledValue(call)))
         LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, noreturn);

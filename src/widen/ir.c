@@ -99,8 +99,6 @@ bool ir_calls(Val value, const char *intrinsic)
            (name[prefix + length] == '.' || !name[prefix + length]);
 }
 
-static unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
-
 static bool is_pure_call(Val call)
 {
     int marker = ir_marker(call);
@@ -108,7 +106,7 @@ static bool is_pure_call(Val call)
         return markers[marker].class == MARKER_PURE;
     Val callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     LLVMAttributeRef memory =
-        callee ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, attribute_kind("memory")) : NULL;
+        callee ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, llvm_attribute_kind("memory")) : NULL;
     return memory && !LLVMGetEnumAttributeValue(memory) && LLVMGetIntrinsicID(callee);
 }
 
@@ -184,10 +182,7 @@ int64_t ir_block_field_loaded(Val value)
     return is_field ? offset : -1;
 }
 
-static unsigned range_metadata(Val inst)
-{
-    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(inst)), "range", 5);
-}
+static unsigned range_metadata(Val inst) { return llvm_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(inst)), "range"); }
 
 uint64_t ir_bound(Val inst)
 {
@@ -353,7 +348,7 @@ void ir_branch(Unit *u, Val condition, Bb yes, Bb no, Odds odds)
     Val often = ir_int(u->i32, 2000), seldom = ir_int(u->i32, 1);
     Val weights[] = {LLVMMDStringInContext(u->context, "branch_weights", strlen("branch_weights")),
                      odds == ODDS_LIKELY ? often : seldom, odds == ODDS_LIKELY ? seldom : often};
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(u->context, "prof", strlen("prof")),
+    LLVMSetMetadata(branch, llvm_metadata_kind(u->context, "prof"),
                     LLVMMDNodeInContext(u->context, weights, COUNT_OF(weights)));
 }
 
@@ -382,8 +377,7 @@ void ir_forbid_unrolling(Unit *u, Val back_edge)
     LLVMMetadataRef loop =
         LLVMMDNodeInContext2(u->context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(u->context, &word, 1)}, 2);
     LLVMMetadataReplaceAllUsesWith(itself, loop);
-    LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(u->context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(u->context, loop));
+    LLVMSetMetadata(back_edge, llvm_metadata_kind(u->context, "llvm.loop"), LLVMMetadataAsValue(u->context, loop));
 }
 
 void ir_count_end(Unit *u, Counter counter, bool may_unroll)
@@ -467,10 +461,9 @@ Val ir_new_function(Unit *u, const char *name, Ty result)
 void ir_set_attribute(Unit *u, Val function, const char *name, bool present)
 {
     if (present)
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                LLVMCreateEnumAttribute(u->context, attribute_kind(name), 0));
+        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute(u->context, name, 0));
     else
-        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute_kind(name));
 }
 
 /* LLVM 19 can only run passes on a module, but they skip a function that is marked optnone. */

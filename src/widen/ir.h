@@ -1,6 +1,7 @@
 /* The module being widened, and short ways to read and write its IR. */
 #pragma once
 #include "abi/markers.h"
+#include "base/llvm.h"
 #include "base/map.h"
 #include "widen/widen.h"
 

@@ -3,7 +3,6 @@
 #include "widen/cut.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 #define METADATA_POINT "heddle.point"
 
@@ -234,14 +233,9 @@ static void stop_at(Copier *c, const Point *point)
     suspend(c, point);
 }
 
-static unsigned point_metadata(const Unit *u)
-{
-    return LLVMGetMDKindIDInContext(u->context, METADATA_POINT, strlen(METADATA_POINT));
-}
-
 uint32_t piece_point_of(const Unit *u, Val collective)
 {
-    Val node = LLVMGetMetadata(collective, point_metadata(u));
+    Val node = LLVMGetMetadata(collective, llvm_metadata_kind(u->context, METADATA_POINT));
     return node ? (uint32_t)LLVMConstIntGetZExtValue(ir_operand(node, 0)) : 0;
 }
 
@@ -262,7 +256,7 @@ static bool copy_wait(Copier *c, const Point *point)
         ir_at_end(u, pass);
     }
     if (point->kind != WAIT_POLL && point->kind != WAIT_YIELD)
-        LLVMSetMetadata(copy_instruction(c, point->wait), point_metadata(u),
+        LLVMSetMetadata(copy_instruction(c, point->wait), llvm_metadata_kind(u->context, METADATA_POINT),
                         LLVMMDNodeInContext(u->context, VALS(ir_int(u->i32, point->number))));
     return true;
 }

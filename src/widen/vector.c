@@ -5,7 +5,6 @@
 #include "widen/gang.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 typedef struct {
     Gang gang;
@@ -114,10 +113,8 @@ static Val emit_phases(const Regions *regions, uint32_t positions)
     Unit *u = regions->u;
     unsigned width = regions->shapes->width, lanes = MIN(width, u->target->lanes);
     Val function = ir_new_function(u, RUN_BLOCK_SYMBOL, u->i32);
-    unsigned alignstack =
-        LLVMGetEnumAttributeKindForName("alignstack", strlen("alignstack")); /* For spilled vectors. */
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateEnumAttribute(u->context, alignstack, 4 * (uint64_t)u->target->lanes));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, /* For spilled vectors. */
+                            llvm_attribute(u->context, "alignstack", 4 * (uint64_t)u->target->lanes));
     Phases p = {
         .gang = {.u = u,
                  .regions = regions,

@@ -1,6 +1,7 @@
 /* The steps of heddle-bind. */
 #pragma once
 #include "base/arena.h"
+#include "base/llvm.h"
 #include "cc/bind/protocol.h"
 #include "cc/walk.h"
 

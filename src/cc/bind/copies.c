@@ -9,8 +9,7 @@ enum { VECTOR_SIZE = 16, MOST_VECTORS = 8 };
 /* At most VECTOR_SIZE. */
 static unsigned alignment_of(LLVMValueRef call, unsigned argument)
 {
-    LLVMAttributeRef align =
-        LLVMGetCallSiteEnumAttribute(call, argument + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, argument + 1, llvm_attribute_kind("align"));
     return align ? (unsigned)MIN(LLVMGetEnumAttributeValue(align), VECTOR_SIZE) : 1;
 }
 

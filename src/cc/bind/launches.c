@@ -39,8 +39,7 @@ static LLVMValueRef define_launcher(Binder *binder, LLVMValueRef launch)
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(binder->context), types, COUNT_OF(types), false);
     LLVMValueRef launcher = LLVMAddFunction(binder->module, "__heddle_launch", type), given[COUNT_OF(types)];
     LLVMSetLinkage(launcher, LLVMInternalLinkage);
-    unsigned inlined = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
-    LLVMAddAttributeAtIndex(launcher, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(binder->context, inlined, 0));
+    LLVMAddAttributeAtIndex(launcher, LLVMAttributeFunctionIndex, llvm_attribute(binder->context, "alwaysinline", 0));
     LLVMGetParams(launcher, given);
 
     LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(binder->context, launcher, "");

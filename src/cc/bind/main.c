@@ -26,11 +26,10 @@ static bool is_kernel(Binder *binder, LLVMValueRef function)
 
 static void restrict_parameters(Binder *binder)
 {
-    unsigned noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
     for_each_function (function, binder->module)
         for (unsigned i = 0, count = is_kernel(binder, function) ? LLVMCountParams(function) : 0; i < count; i++)
             if (LLVMTypeOf(LLVMGetParam(function, i)) == binder->pointer)
-                LLVMAddAttributeAtIndex(function, i + 1, LLVMCreateEnumAttribute(binder->context, noalias, 0));
+                LLVMAddAttributeAtIndex(function, i + 1, llvm_attribute(binder->context, "noalias", 0));
 }
 
 /* Puts variables in registers, and gives inline assembly the constants that it demands. No line moves. */
@@ -151,7 +150,7 @@ static void embed_relocatable(Binder *binder, const Text *fatbin, const char *id
     LLVMSetLinkage(part, LLVMWeakAnyLinkage);
     LLVMSetVisibility(part, LLVMHiddenVisibility);
     LLVMSetSection(part, PART_SECTION);
-    LLVMGlobalSetMetadata(part, LLVMGetMDKindIDInContext(binder->context, "exclude", strlen("exclude")),
+    LLVMGlobalSetMetadata(part, llvm_metadata_kind(binder->context, "exclude"),
                           LLVMMDNodeInContext2(binder->context, NULL, 0));
 
     /* clang's names for these come from the file's name alone, and would clash. */

@@ -24,8 +24,7 @@ void nvvm_allow_fusing(LLVMModuleRef module)
 /* Any function or piece of assembly may hold a barrier. The optimiser finds out which do not. */
 static void assume_convergent(const Compiler *compiler, LLVMValueRef function)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
-    LLVMAttributeRef convergent = LLVMCreateEnumAttribute(compiler->context, kind, 0);
+    LLVMAttributeRef convergent = llvm_attribute(compiler->context, "convergent", 0);
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, convergent);
     for_each_instruction (instruction, function) {
         LLVMValueRef assembly = LLVMIsACallInst(instruction) ? LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) : NULL;
