@@ -1,4 +1,5 @@
 /* What NVVM takes from its options or for granted, and LLVM wants to find in the module. */
+#include "base/llvm.h"
 #include "base/text.h"
 #include "cc/nvvm/compiler.h"
 
