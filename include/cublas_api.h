@@ -88,6 +88,17 @@ __BLAS_NARROW(__BLAS_AS_BOTH)
 #ifdef __cplusplus
 }
 
+/* cuSOLVER's type for the strategy has the same values. */
+static inline cublasStatus_t cublasSetEmulationStrategy(cublasHandle_t handle, cudaEmulationStrategy_t value)
+{
+    return cublasSetEmulationStrategy(handle, (cublasEmulationStrategy_t)value);
+}
+
+static inline cublasStatus_t cublasGetEmulationStrategy(cublasHandle_t handle, cudaEmulationStrategy_t *value)
+{
+    return cublasGetEmulationStrategy(handle, (cublasEmulationStrategy_t *)value);
+}
+
 /* Before CUDA 11, a cudaDataType named the compute type. */
 static inline cublasStatus_t cublasMigrateComputeType(cublasHandle_t handle, cudaDataType_t type,
                                                       cublasComputeType_t *computeType)
