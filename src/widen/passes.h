@@ -65,6 +65,10 @@ void test_alignment(Unit *u, Val function, bool share);
 
 void widen_masks(Unit *u, Val function);
 
+/* ---- shields.c: after all other passes ---- */
+
+void shield_back_end(Unit *u, Val function);
+
 /* ---- prefetch.c ---- */
 
 void add_prefetches(Unit *u, Val kernel);

@@ -79,24 +79,6 @@ static void finish_in_haste(Unit *u, Val run_thread)
     leave_unoptimized(u, run_thread);
 }
 
-/* LLVM 22's x86 back end can loop for ever, moving a constant base into a gather's indices and out again. */
-static void hide_constant_bases(Unit *u, Val function)
-{
-    static const char constraints[] = "=r,0";
-    Ty type = LLVMFunctionType(u->ptr, &u->ptr, 1, false);
-    Val identity = LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, false, false,
-                                    LLVMInlineAsmDialectATT, false);
-    for_each_block (block, function)
-        for_each_inst (inst, block) {
-            bool spreads = ir_opcode(inst) == LLVMGetElementPtr && ir_has_kind(LLVMTypeOf(inst), LLVMVectorTypeKind);
-            Val base = spreads ? ir_operand(inst, 0) : NULL;
-            if (base && LLVMIsConstant(base) && LLVMTypeOf(base) == u->ptr) {
-                ir_before(u, inst);
-                LLVMSetOperand(inst, 0, ir_call_pointer(u, u->ptr, identity, VALS(base)));
-            }
-        }
-}
-
 static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
 {
     LLVMMetadataRef lines = LLVMGetSubprogram(kernel);
@@ -118,7 +100,7 @@ static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
         ir_run_passes(u, "default<O3>", others.items, others.count);
     ir_run_passes(u, run_block ? FINISH_BLOCK : FINISH_THREAD, VALS(run_block ? run_block : run_thread));
     if (run_block)
-        hide_constant_bases(u, run_block);
+        shield_back_end(u, run_block);
     if (run_block && !u->target->avx512)
         widen_masks(u, run_block);
     if (run_block && run_thread)
