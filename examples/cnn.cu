@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cudnn.h>
+#include <memory>
 #include <random>
 
 constexpr int BATCH = 32, SIDE = 16, STEPS = 300, TEST_BATCHES = 16;
@@ -31,12 +32,14 @@ struct Tensor {
     int channels, side, count;
     cudnnTensorDescriptor_t desc;
     float *value, *gradient;
+    std::shared_ptr<void> owner; // Copies share the memory.
 
     Tensor(int images, int channels, int side) : channels(channels), side(side), count(images * channels * side * side)
     {
         CHECK(cudnnCreateTensorDescriptor(&desc));
         CHECK(cudnnSetTensor4dDescriptor(desc, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, images, channels, side, side));
         CHECK(cudaMallocManaged(&value, 2 * count * sizeof(float)));
+        owner.reset(value, cudaFree);
         std::fill_n(value, count, 0);
         gradient = value + count;
     }
@@ -179,6 +182,7 @@ int main()
         if (step % 50 == 0)
             printf("step %3d: loss %.3f\n", step, loss);
     }
+    CHECK(cudaFree(labels));
     printf("%d of %d new pictures are named rightly\n", right, TEST_BATCHES * BATCH);
     return right > 0.95 * TEST_BATCHES * BATCH ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -26,10 +26,14 @@ template <class Status> void check(Status status, const char *file, int line)
     exit(EXIT_FAILURE);
 }
 
+// All of it lasts until the end of main.
+std::vector<void *> allocations;
+
 void *allocate(size_t bytes)
 {
     void *memory;
     CHECK(cudaMalloc(&memory, bytes));
+    allocations.push_back(memory);
     return memory;
 }
 
@@ -116,7 +120,6 @@ void factor(Matrix &a)
     CHECK(cusparseXcsric02_zeroPivot(sparse, info, &pivot));
     CHECK(cusparseDestroyCsric02Info(info));
     CHECK(cusparseDestroyMatDescr(layout));
-    CHECK(cudaFree(buffer));
 }
 
 // Returns a function that solves op(L) x = b.
@@ -173,5 +176,7 @@ int main()
         forward(r, between);
         backward(between, z);
     });
+    for (void *memory : allocations)
+        CHECK(cudaFree(memory));
     return plain && preconditioned ? EXIT_SUCCESS : EXIT_FAILURE;
 }

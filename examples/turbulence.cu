@@ -137,5 +137,7 @@ int main()
            balanced ? "balanced" : "WRONG");
     for (cufftHandle plan : {to_grid, to_spectrum, to_picture})
         CHECK(cufftDestroy(plan));
+    for (void *buffer : std::initializer_list<void *>{vorticity, grid, stage, spectra})
+        CHECK(cudaFree(buffer));
     return balanced ? EXIT_SUCCESS : EXIT_FAILURE;
 }
