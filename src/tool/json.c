@@ -1,20 +1,16 @@
 #include "tool/json.h"
 
 #include "base/file.h"
+#include "tool/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 json_t *json_text(const char *bytes)
 {
-    json_t *string = json_string(bytes);
-    char *plain = string ? NULL : strdup(bytes);
-    for (char *at = plain; at && *at; at++)
-        if (*at & 0x80)
-            *at = '?';
-    if (plain)
-        string = json_string(plain);
-    free(plain);
+    char *copy = strdup(bytes);
+    json_t *string = copy ? json_string(utf8_repair(copy)) : NULL;
+    free(copy);
     return string;
 }
 

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-/* A string of any bytes: if they are not UTF-8, each one outside ASCII becomes a question mark. */
+/* A string of any bytes: those that are not UTF-8 become question marks. */
 json_t *json_text(const char *bytes);
 
 /* Writes the value to a file, and releases it. NULL is taken for a value that memory ran out for. */

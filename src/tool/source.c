@@ -1,6 +1,7 @@
 #include "tool/source.h"
 
 #include "base/file.h"
+#include "tool/utf8.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,15 +9,18 @@
 
 enum { MAX_SOURCE_SIZE = 64 << 20 };
 
+/* As for the compiler, a line ends in LF, CR, or both. */
 static void split(Arena *arena, char *text, size_t size, SourceLines *lines)
 {
-    for (char *at = text, *line = text, *end = text + size; line < end; at++)
-        if (at == end || *at == '\n') {
-            array_push(arena, lines, line);
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    char *line = text + (strncmp(text, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark));
+    for (char *at = line, *end = text + size; line < end; at++)
+        if (at == end || *at == '\n' || *at == '\r') {
+            bool is_pair = *at == '\r' && at[1] == '\n';
+            *at = '\0';
+            array_push(arena, lines, utf8_repair(line));
+            at += is_pair;
             line = at + 1;
-            *at = '\0';
-        } else if (*at == '\r' && at[1] == '\n') {
-            *at = '\0';
         } else if (*at != '\t' && iscntrl((unsigned char)*at)) {
             *at = ' ';
         }

@@ -10,7 +10,7 @@ typedef struct {
     Map files;
 } Sources;
 
-/* A file's lines, without their ends and with no control character but tabs. None if it cannot be read. */
+/* A file's lines in UTF-8, without their ends and with no control character but tabs. None if it cannot be read. */
 const SourceLines *source_lines(Sources *sources, const char *path);
 
 /* Lines count from 1. NULL if there is no such line. */
