@@ -59,8 +59,10 @@ static int conclude(Session *session)
 int command_check(int argc, char **argv)
 {
     Check check = {0};
-    const SessionOption options[] = {
-        {"--json", &check.json, NULL}, {"--sarif", &check.sarif, NULL}, {"--ignore", &check.ignore, NULL}, {0}};
+    const SessionOption options[] = {{"--json", &check.json, .is_report = true},
+                                     {"--sarif", &check.sarif, .is_report = true},
+                                     {"--ignore", .value = &check.ignore},
+                                     {0}};
     check.session =
         (Session){.tool = "check", .options = options, .compiler_flag = "-g", .prepare = prepare, .report = conclude};
     return session_run(&check.session, argc, argv);

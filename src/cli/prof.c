@@ -47,7 +47,7 @@ static int report(Session *session)
             status = status ?: EXIT_FAILURE;
         }
     }
-    summary_print(&profile, stderr); /* Last, as its reader may have gone. */
+    summary_print(&profile, stderr);
     return status;
 }
 
@@ -55,9 +55,9 @@ int command_prof(int argc, char **argv)
 {
     Command command = {0};
     const SessionOption options[] = {{"--gpu", .value = &command.gpu},
-                                     {"--json", .value = &command.json},
-                                     {"--html", .value = &command.html},
-                                     {"--trace", .value = &command.trace},
+                                     {"--json", .value = &command.json, .is_report = true},
+                                     {"--html", .value = &command.html, .is_report = true},
+                                     {"--trace", .value = &command.trace, .is_report = true},
                                      {"--no-counters", .flag = &command.no_counters},
                                      {0}};
     command.session = (Session){.tool = "prof", .options = options, .prepare = prepare, .report = report};

@@ -6,9 +6,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,7 +24,9 @@ static int read_option(const SessionOption *option, char **argv)
             return *option->flag = true;
         if (!option->flag && (!*rest || *rest == '=')) {
             *option->value = *rest ? rest + 1 : argv[1];
-            return !*option->value || !**option->value ? -1 : *rest ? 1 : 2;
+            if (!*option->value || !**option->value || (!*rest && starts_with(*option->value, "--")))
+                return -1;
+            return *rest ? 1 : 2;
         }
     }
     return 0;
@@ -44,6 +49,47 @@ static int read_options(const Session *session, int argc, char **argv)
     diag_say("error: unknown option '%s'; `heddle %s --help` lists them", argv[at], session->tool);
     return -1;
 }
+
+/* ---- Reports. A bad path is refused before the run, which may be long. ---- */
+
+static bool are_one_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    if (stat(a, &first))
+        return equal(a, b);
+    return S_ISREG(first.st_mode) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Sets errno if not. */
+static bool can_write(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status)) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s", path);
+        return errno == ENOENT && !access(dirname(folder), W_OK | X_OK);
+    }
+    errno = EISDIR;
+    return !S_ISDIR(status.st_mode) && !access(path, W_OK);
+}
+
+static bool check_report(const SessionOption *options, const SessionOption *report, char **words, Error *error)
+{
+    const char *path = *report->value;
+    bool is_input = file_kind(path, NULL) != INPUT_BINARY; /* It is named as a source is. */
+    for (; *words; words++)
+        is_input |= !access(*words, F_OK) && are_one_file(path, *words);
+    if (is_input)
+        return error_set(error, ERROR_INVALID, "%s takes the name of a report to write, and %s looks like an input",
+                         report->name, path);
+    for (const SessionOption *other = options; other < report; other++)
+        if (other->is_report && *other->value && are_one_file(path, *other->value))
+            return error_set(error, ERROR_INVALID, "%s and %s both name %s", other->name, report->name, path);
+    return can_write(path) || error_set(error, ERROR_SYSTEM, "cannot write %s: %m", path);
+}
+
+/* ---- The run ---- */
 
 static volatile sig_atomic_t child;
 
@@ -84,6 +130,9 @@ static bool run_program(Session *session, const Program *program)
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         ;
     child = 0;
+    signal(SIGPIPE, SIG_IGN); /* The files are still wanted if the reader of the summary has gone. */
+    if (WIFSIGNALED(status))
+        diag_say("%s ended with signal %d (%s)", session->program, WTERMSIG(status), strsignal(WTERMSIG(status)));
     session->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     return started;
 }
@@ -131,6 +180,9 @@ int session_run(Session *session, int argc, char **argv)
     int taken = read_options(session, argc, argv);
     if (taken < 0)
         return EXIT_USAGE;
+    for (const SessionOption *option = session->options; option->name; option++)
+        if (option->is_report && *option->value && !check_report(session->options, option, argv + taken, &error))
+            return fail(&error, error.kind == ERROR_INVALID ? EXIT_USAGE : EXIT_FAILURE);
     if (session->prepare && !session->prepare(session, &error))
         return fail(&error, EXIT_USAGE);
     Program program;

@@ -6,6 +6,7 @@ typedef struct {
     const char *name;   /* Such as "--json". */
     const char **value; /* Gets the word after it, or what follows its "=". */
     bool *flag;         /* Set instead, for an option that takes no value. */
+    bool is_report;     /* The value names a file that the tool will write. */
 } SessionOption;
 
 typedef struct Session Session;
