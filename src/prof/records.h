@@ -6,12 +6,17 @@
 /* The command sets this for the program if kernels are to run without counting. */
 #define NO_COUNTERS_VARIABLE "HEDDLE_TOOL_NO_COUNTERS"
 
-enum { RECORD_GPU = RECORD_OF_TOOL, RECORD_ACTIVITY, RECORD_SPAN, RECORD_LAUNCHES };
+enum { RECORD_GPU = RECORD_OF_TOOL, RECORD_ACTIVITY, RECORD_SPAN, RECORD_LAUNCHES, RECORD_BACKLOG };
 
 /* RECORD_GPU: the process ran on one. */
 typedef struct {
     char name[256];
 } GpuRecord;
+
+/* RECORD_BACKLOG: the launches on the CPU device that have been issued, and have not ended. */
+typedef struct {
+    _Atomic uint64_t launches;
+} BacklogRecord;
 
 /* ---- The timeline ---- */
 
@@ -83,7 +88,7 @@ typedef struct {
     uint32_t shared_size; /* Static and dynamic. */
     uint32_t registers;   /* A guess. */
     uint32_t probe_count;
-    uint64_t launches, blocks;
+    uint64_t launches, blocks; /* Of those that have ended. */
     Sample sample;
     Totals totals[];
 } LaunchesRecord;

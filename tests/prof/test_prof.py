@@ -175,6 +175,38 @@ class Models(Case):
         self.assertIn("no GPU model", self.heddle("run", HERE / "limits.cu", status=1, HEDDLE_GPU_MODEL="z80").stderr)
 
 
+class Mishaps(Case):
+    def test_a_program_that_does_not_wait(self):
+        kernels = self.profile(HERE / "endings.cu", HEDDLE_LOG="work")
+        self.assert_has(kernels["count"], launches=2, global_store_requests=2 * 100000)
+
+    def test_a_program_that_is_killed(self):
+        self.assertEqual(self.profile(HERE / "endings.cu", "--", "killed", status=143), {})
+        self.assertIn("ended with signal 15", self.summary)
+        self.assertIn("lacks 1 launch ", self.summary)
+
+    def test_a_report_overwrites_no_input(self):
+        for name in "a.cu", "data":
+            (self.folder / name).write_text("precious")
+        for words, cause in (
+            (["--json", "a.cu", "true"], "looks like an input"),
+            (["--html", "./data", "cat", "data"], "looks like an input"),
+            (["--json", "out", "--trace", "out", "true"], "both name out"),
+            (["--json", "--html", "out", "true"], "--json needs a value"),
+        ):
+            self.assertIn(cause, self.heddle("prof", *words, status=2).stderr)
+        self.assertIn("Is a directory", self.heddle("prof", "--json", ".", "touch", "ran", status=1).stderr)
+        self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["precious"] * 2)
+
+    def test_sources_as_editors_save_them(self):
+        first = b"__global__ void k(int *p) { p[32 * threadIdx.x] = 1; // \xc3\xa9 \xe9 \xed\xa0\x80"
+        rest = b"p[64 * threadIdx.x + 1] = 2;\rp[2] = 3; }\nint main() { int *p; cudaMalloc(&p, 8192); "
+        (self.folder / "a.cu").write_bytes(b"\xef\xbb\xbf" + first + b"\r\n" + rest + b"k<<<1, 32>>>(p); }")
+        texts = [line["text"] for line in self.profile("a.cu")["k"]["lines"]]
+        expected = ["__global__ void k(int *p) { p[32 * threadIdx.x] = 1; // \u00e9 ? ???"]
+        self.assertEqual(texts, [*expected, "p[64 * threadIdx.x + 1] = 2;", "p[2] = 3; }"])
+
+
 class Document(HTMLParser):
     """The text within each tag, id and class of a page, and how many elements have it."""
 

@@ -6,6 +6,26 @@
 #include "driver/stream.h"
 #include "prof/record/record.h"
 
+#include <unistd.h>
+
+enum { PATIENCE_MILLISECONDS = 10000 };
+
+static BacklogRecord *backlog;
+static pid_t process;
+
+static void note_issue(Work *work, UNUSED QueueKind queue)
+{
+    if (work->action.kind == ACTION_KERNEL)
+        backlog->launches++;
+}
+
+/* A program may return without waiting for its kernels. The wait has an end, as a kernel may not. */
+static void await_backlog(void)
+{
+    for (int waited = 0; process == getpid() && backlog->launches && waited < PATIENCE_MILLISECONDS; waited++)
+        host_sleep(1000000);
+}
+
 static SpanRecord span_until_now(const Work *work, uint64_t start)
 {
     const Context *context = work->action.context;
@@ -57,6 +77,8 @@ static ActivityRecord *activity_of(const Action *action)
 static void note_finish(const Work *work)
 {
     const Action *action = &work->action;
+    if (action->kind == ACTION_KERNEL)
+        backlog->launches--;
     ActivityRecord *activity = activity_of(action);
     if (!activity)
         return;
@@ -73,10 +95,15 @@ static void note_compilation(const char *symbol, uint64_t start)
 
 void prof_start(void)
 {
-    if (!timeline_open())
+    if (!timeline_open() || !(backlog = journal_add(RECORD_BACKLOG, sizeof *backlog)))
         return;
-    observer =
-        (Observer){.started = note_start, .finished = note_finish, .launched = note_launch, .landed = note_landing};
+    process = getpid();
+    atexit(await_backlog);
+    observer = (Observer){.issued = note_issue,
+                          .started = note_start,
+                          .finished = note_finish,
+                          .launched = note_launch,
+                          .landed = note_landing};
     watcher.compiled = note_compilation;
     if (getenv(NO_COUNTERS_VARIABLE))
         return;

@@ -10,6 +10,7 @@ enum { MOST_WAYS = 64 };
 typedef struct Launches {
     struct Launches *next; /* Of the same code. */
     uint32_t number, grid_class;
+    bool has_begun;
     ProbeList probes;
     LaunchesRecord *record;
     Sightings sightings;
@@ -92,8 +93,8 @@ void launches_begin(Grid *grid, const Launch *launch)
     pthread_mutex_lock(&lock);
     flight->launches = launches_for(grid, launch);
     if (flight->launches) {
-        flight->is_sampled = !flight->launches->record->launches++;
-        flight->launches->record->blocks += grid->task.count;
+        flight->is_sampled = !flight->launches->has_begun;
+        flight->launches->has_begun = true;
     }
     pthread_mutex_unlock(&lock);
 }
@@ -114,8 +115,11 @@ void launches_end(Grid *grid)
     for (Post *post = posts; post; post = post->next)
         if (post->grid == grid)
             empty(post);
+    LaunchesRecord *record = flight->launches->record;
+    record->launches++;
+    record->blocks += grid->task.count;
     if (flight->is_sampled)
-        flight->launches->record->sample = sample_sum(&flight->launches->sightings);
+        record->sample = sample_sum(&flight->launches->sightings);
     pthread_mutex_unlock(&lock);
 }
 

@@ -233,8 +233,10 @@ static void read_launches(Reader *r, const LaunchesRecord *record)
 {
     Arena *arena = r->profile->arena;
     const SiteTable *table = reader_sites(r->journal, record->sites);
+    if (!table || !is_sound(r, record, (Ref)((const char *)record - (const char *)r->journal->header)))
+        return;
     Kernel *kernel = kernel_of(r, READ_RECORD(r->journal, ActivityRecord, record->activity));
-    if (!table || !kernel || !is_sound(r, record, (Ref)((const char *)record - (const char *)r->journal->header)))
+    if (!kernel)
         return;
     Batch batch = {{record->ntid[0], record->ntid[1], record->ntid[2]},
                    record->shared_size,
@@ -304,6 +306,8 @@ void profile_read(Profile *profile, const Journals *journals)
         r.journal = journal;
         for_each_record (GpuRecord, gpu, journal, RECORD_GPU)
             profile->gpu = arena_copy(profile->arena, gpu->name, sizeof gpu->name);
+        for_each_record (BacklogRecord, backlog, journal, RECORD_BACKLOG)
+            profile->unfinished += (double)backlog->launches;
         for_each_record (ActivityRecord, activity, journal, RECORD_ACTIVITY)
             if (activity->kind < ACTIVITY_KIND_COUNT && activity->count)
                 read_activity(&r, activity);

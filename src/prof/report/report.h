@@ -78,6 +78,7 @@ typedef struct {
     const GpuModel *model;
 
     const char *gpu;              /* The one that it ran on, or NULL for the CPU device. */
+    double unfinished;            /* Launches that outlasted their process. */
     ARRAY(Kernel *) kernels;      /* The costliest first, */
     ARRAY(Problem) problems;      /* as are these. */
     ARRAY(Activity *) activities; /* The longest first. */

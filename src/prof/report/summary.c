@@ -1,5 +1,6 @@
 /* The summary for a terminal: the costliest problems, the costliest kernels, and where the time went. */
 #include "prof/report/report.h"
+#include "tool/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static const char *shown(const Summary *s, const char *text, size_t length)
     for (char *at = copy; *at; at++)
         if (iscntrl((unsigned char)*at))
             *at = ' ';
-    return copy;
+    return utf8_repair(copy);
 }
 
 /* A long name loses its namespaces first. */
@@ -139,8 +140,12 @@ void summary_print(Profile *profile, FILE *stream)
 {
     bool is_styled = isatty(fileno(stream)) && !getenv("NO_COLOR"), counted = false, lacks_lines = false;
     const Summary s = {profile, stream, is_styled ? "\033[1m" : "", is_styled ? "\033[0m" : ""};
+    if (profile->unfinished)
+        diag_say("warning: the profile lacks %.0f launch%s that had not ended when the program did",
+                 profile->unfinished, profile->unfinished > 1 ? "es" : "");
     if (!profile->activities.count) {
-        diag_say("%s gave the device no work", profile->program);
+        if (!profile->unfinished)
+            diag_say("%s gave the device no work", profile->program);
         return;
     }
     for_each (kernel, &profile->kernels) {
