@@ -1,4 +1,4 @@
-# A thin front for CMake. docs/commands.md describes the targets.
+# A thin front for CMake. docs/building.md describes the targets.
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
