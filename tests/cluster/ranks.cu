@@ -175,8 +175,24 @@ static void expect_members(const Rank &r, ncclComm_t comm, std::vector<int> memb
     OK(ncclCommDestroy(comm));
 }
 
+// A group whose communicator is gone by its end is refused.
+static void destroy_within_groups(const Rank &r)
+{
+    Buffer<float> own(1);
+    for (bool splits : {false, true}) {
+        ncclComm_t alone, part;
+        OK(ncclCommSplit(r.comm, r.me, 0, &alone, nullptr));
+        OK(ncclGroupStart());
+        OK(splits ? ncclCommSplit(alone, 0, 0, &part, nullptr)
+                  : ncclAllReduce(own, own, 1, ncclFloat, ncclSum, alone, r.stream));
+        OK(ncclCommDestroy(alone));
+        EXPECT(ncclGroupEnd() == ncclInvalidArgument);
+    }
+}
+
 static void subsets(const Rank &r)
 {
+    destroy_within_groups(r);
     ncclComm_t comm;
     ncclUniqueId id = share_id("subset", r.me == 0); // Its maker is no member.
     if (r.me % 2) {

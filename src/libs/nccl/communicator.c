@@ -88,6 +88,7 @@ static ncclResult_t new_comm(CUcontext context, bool is_blocking, const TeamId *
 static ncclResult_t form(void *argument)
 {
     ncclComm_t comm = *(ncclComm_t *)argument;
+    TRY(comm_check(comm));
     return (comm->is_blocking ? team_await : team_poll)(comm->member->team);
 }
 
@@ -204,6 +205,7 @@ static ncclResult_t run_split(void *argument)
 {
     Split *split = argument;
     ncclComm_t parent = split->parent;
+    TRY(comm_check(parent));
     Wish *wishes = calloc((size_t)parent->size, sizeof *wishes);
     TRY(require_memory(wishes));
     exchange_with_all((Exchange){parent->member, CHANNEL_SPLIT, "ncclCommSplit", NULL}, &split->wish, wishes,

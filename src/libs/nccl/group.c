@@ -179,6 +179,7 @@ static ncclResult_t launch(Arena *arena, const Batch *batch)
                        .blocks = true};
     for (size_t i = 0; i < batch->count; i++) {
         HeddleRange own[OPERATION_RANGES];
+        TRY(comm_check(batch->operations[i].comm)); /* It may have been destroyed within the group. */
         TRY(check_stream(&batch->operations[i]));
         operation_ranges(&batch->operations[i], own);
         for (size_t k = 0; k < OPERATION_RANGES; k++)
