@@ -1,9 +1,8 @@
 #include "check/report/report.h"
+#include "tool/colour.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_PRINTED = 50, MAX_TEXT = 160 };
 
@@ -13,8 +12,7 @@ typedef struct {
 
 static Palette palette_for(FILE *stream)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    if (!isatty(fileno(stream)) || (refusal && *refusal) || (terminal && !strcmp(terminal, "dumb")))
+    if (!wants_colour(stream))
         return (Palette){"", "", "", "", ""};
     return (Palette){"\033[1;31m", "\033[1m", "\033[2m", "\033[32m", "\033[0m"};
 }

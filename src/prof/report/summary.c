@@ -1,11 +1,10 @@
 /* The summary for a terminal: the costliest problems, the costliest kernels, and where the time went. */
 #include "prof/report/report.h"
+#include "tool/colour.h"
 #include "tool/utf8.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_PROBLEMS = 3, MOST_KERNELS = 8, NAME_WIDTH = 28, LONGEST_NAME = 60, LONGEST_SOURCE = 110 };
 
@@ -138,7 +137,7 @@ static void print_times(const Summary *s, bool counted)
 
 void summary_print(Profile *profile, FILE *stream)
 {
-    bool is_styled = isatty(fileno(stream)) && !getenv("NO_COLOR"), counted = false, lacks_lines = false;
+    bool is_styled = wants_colour(stream), counted = false, lacks_lines = false;
     const Summary s = {profile, stream, is_styled ? "\033[1m" : "", is_styled ? "\033[0m" : ""};
     if (profile->unfinished)
         diag_say("warning: the profile lacks %.0f launch%s that had not ended when the program did",
