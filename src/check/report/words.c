@@ -27,9 +27,9 @@ static const struct {
     [PROBLEM_MISALIGNED] = {KIND_MISALIGNED, "an access to {memory} needs an address that is a multiple of {number}",
                             "Cast to a wider type only where the offset is a multiple of its size: pad the rows, or "
                             "use narrower accesses."},
-    [PROBLEM_USE_AFTER_FREE] = {KIND_USE_AFTER_FREE, "{access} in {memory} that has been freed",
+    [PROBLEM_USE_AFTER_FREE] = {KIND_USE_AFTER_FREE, "{access} uses {memory} that has been freed",
                                 "Free the memory only after its last use. A destructor may have freed it."},
-    [PROBLEM_HOST_MEMORY] = {KIND_HOST_POINTER, "{access} in the host's memory, which a GPU cannot reach",
+    [PROBLEM_HOST_MEMORY] = {KIND_HOST_POINTER, "{access} uses the host's memory, which a GPU cannot reach",
                              "Copy the data to memory from cudaMalloc and pass that pointer, or use cudaMallocManaged. "
                              "Look at the pointers inside structures too."},
     [PROBLEM_DEVICE_MEMORY] = {KIND_HOST_POINTER, "the host uses {memory} directly",
@@ -172,7 +172,7 @@ static const char *access_name(const Subject *s)
 {
     const Party *party = &s->record->parties[0];
     if (party->deed == DEED_FREE)
-        return "a second free";
+        return "a call to free";
     const char *deed = party->deed == DEED_READ    ? "a read"
                        : party->deed == DEED_WRITE ? "a write"
                        : party->deed == DEED_ASK   ? "a copy or memset"
