@@ -249,7 +249,8 @@ static void bad_arguments_change_nothing(void **state)
     assert_int_equal(cufftExecC2C(plan, x, x, 0), CUFFT_INVALID_VALUE);
     assert_int_equal(cufftExecC2C(plan, NULL, x, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
     assert_int_equal(cufftExecR2C(plan, &x->x, x), CUFFT_INVALID_TYPE);
-    assert_int_equal(cufftXtSetGPUs(plan, 2, (int[]){0, 1}), CUFFT_NOT_SUPPORTED);
+    assert_int_equal(cufftXtSetGPUs(plan, 2, (int[]){0, 1}), CUFFT_INVALID_PLAN);
+    assert_int_equal(cufftXtQueryPlan(plan, &(size_t){0}, 0), CUFFT_NOT_SUPPORTED);
     OK(cuCtxSynchronize());
     assert_memory_equal(x, &before, sizeof before);
     OK(cufftDestroy(plan));
