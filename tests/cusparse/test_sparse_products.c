@@ -45,6 +45,20 @@ static void shares_large_products_among_workers(void **state)
             check_product(TYPES[0], FORMATS[f], 246, 240, round ? 1 : 3, 1);
 }
 
+/* A grid has at most 65,535 blocks along y, and each takes four columns that are not adjacent. */
+static void multiplies_more_columns_than_a_grid_has(void **state)
+{
+    enum { COLUMNS = 4 * 65535 + 3 };
+    Full a = random_full(1, 2, CUDA_R_32F, 1), b = random_full(2, COLUMNS, CUDA_R_32F, 1),
+         c = random_full(1, COLUMNS, CUDA_R_32F, 1);
+    cusparseSpMatDescr_t sparse = sparse_of(a, CUSPARSE_FORMAT_CSC);
+    Stored in = store(b, false), out = store(c, false);
+    RUN(cusparseSpMM(handle, PLAIN, PLAIN, &(float){2}, sparse, in.matrix, &(float){3}, out.matrix, CUDA_R_32F, 0,
+                     NULL));
+    assert_near(take(out), blend(2, times(a, take(in)), 3, c), 0);
+    OK(cusparseDestroySpMat(sparse));
+}
+
 /* Rows that are empty, short, or longer than the share of several blocks. */
 static void multiplies_uneven_rows(void **state)
 {
@@ -272,6 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(multiplies_by_dense_operands),
         cmocka_unit_test(shares_large_products_among_workers),
+        cmocka_unit_test(multiplies_more_columns_than_a_grid_has),
         cmocka_unit_test(multiplies_uneven_rows),
         cmocka_unit_test(samples_products),
         cmocka_unit_test(multiplies_sparse_matrices_in_less_memory),

@@ -19,7 +19,7 @@ typedef struct {
 static CUresult launch(Queue q, const char *kernel, const Job *job, uint64_t threads, uint64_t column_blocks)
 {
     uint64_t blocks = divide_up(threads, THREADS);
-    if (blocks > INT32_MAX || column_blocks > MOST_BLOCKS_ACROSS || q.task->c.batches > MOST_BLOCKS_ACROSS)
+    if (blocks > INT32_MAX || q.task->c.batches > MOST_BLOCKS_ACROSS)
         return CUDA_ERROR_NOT_SUPPORTED;
     Launch shape = {
         {(unsigned)blocks, (unsigned)column_blocks, (unsigned)q.task->c.batches}, {THREADS}, .stream = q.stream};
@@ -80,8 +80,17 @@ static CUresult run_teams(Queue q, const char *kernel, Job job, const Values *in
     int64_t length = value_count(&q.task->a) / MAX(job.lines, 1);
     job.across = indexed->column_step == 1 ? threads_for(job.columns, WARP) : 1;
     job.along = job.storage == SLICED_ELL ? 1 : threads_for(length / ENTRIES_PER_LANE, WARP / job.across);
-    return launch(q, kernel, &job, (uint64_t)job.lines * job.along * job.across,
-                  divide_up((uint64_t)job.columns, (uint64_t)job.across * COLUMNS));
+    int64_t per_block = (int64_t)job.across * COLUMNS, per_grid = per_block * MOST_BLOCKS_ACROSS;
+    CUresult result = CUDA_SUCCESS;
+    for (int64_t first = 0; first < job.columns && !result; first += per_grid) {
+        Job part = job;
+        part.columns = MIN(job.columns - first, per_grid);
+        part.b.data = element_at(job.b.data, job.b.type, first * job.b.column_step);
+        part.c.data = element_at(job.c.data, job.c.type, first * job.c.column_step);
+        result = launch(q, kernel, &part, (uint64_t)job.lines * job.along * job.across,
+                        divide_up((uint64_t)part.columns, (uint64_t)per_block));
+    }
+    return result;
 }
 
 static CUresult run_streamed(Queue q, Job job)
