@@ -256,6 +256,18 @@ static void kernels_agree_with_tasks(void **state)
     }
 }
 
+static void factors_may_be_null_if_a_device_alpha_is_zero(void **state)
+{
+    float *c = (float *)memory->data[MATRIX_C], *alpha = c + 1, *beta = c + 2, *other = c + 3;
+    *c = 1, *alpha = 0, *beta = 2, *other = 5;
+    OK(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
+    OK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, alpha, NULL, 1, other, 1, beta, c, 1));
+    OK(cublasSsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 1, 1, alpha, other, 1, NULL, 1, beta, c, 1));
+    OK(cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 1, 1, alpha, NULL, 1, beta, c, 1));
+    OK(cuCtxSynchronize());
+    assert_true(*c == 8);
+}
+
 int main(int argc, char **argv)
 {
     int ends[2], status = 0;
@@ -272,7 +284,8 @@ int main(int argc, char **argv)
     if (cublasCreate(&handle) || cuMemAllocHost((void **)&memory, sizeof *memory))
         return 1;
     memset(memory, 0, sizeof *memory);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_agree_with_tasks)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_agree_with_tasks),
+                                       cmocka_unit_test(factors_may_be_null_if_a_device_alpha_is_zero)};
     int failures = cmocka_run_group_tests_name(is_child ? "kernels" : "tasks", tests, NULL, NULL);
     fclose(channel);
     if (!is_child)

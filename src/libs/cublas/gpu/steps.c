@@ -150,7 +150,7 @@ void step_product(Steps *steps, int64_t m, int64_t n, int64_t k, Scalar alpha, V
                     k,
                     steps->batch,
                     steps->precision,
-                    alpha,
+                    a.data && b.data ? alpha : scalar_of(0), /* One in device memory must then be 0. */
                     beta,
                     matrices_of(a),
                     matrices_of(b),
