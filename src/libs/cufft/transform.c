@@ -260,16 +260,14 @@ static size_t extent(const Array *array, int first, int last)
     return elements * element_size(array->type);
 }
 
-/* Whether, in place, each line's output covers no other line's input. */
-static bool lines_coincide(const Job *job)
+bool rows_coincide(int last, const Array *in, const Array *out)
 {
-    int64_t in_size = element_size(job->in.type), out_size = element_size(job->out.type);
-    for (int axis = 0; axis < job->last; axis++) {
-        if (job->n[axis] > 1 && job->in.stride[axis] * in_size != job->out.stride[axis] * out_size)
+    int64_t in_size = element_size(in->type), out_size = element_size(out->type);
+    for (int axis = 0; axis < last; axis++) {
+        if (in->count[axis] > 1 && in->stride[axis] * in_size != out->stride[axis] * out_size)
             return false;
     }
-    int64_t in_stride = job->in.stride[job->last], out_stride = job->out.stride[job->last];
-    return in_stride == out_stride && (in_size == out_size || in_stride == 1);
+    return in->stride[last] == out->stride[last] && (in_size == out_size || in->stride[last] == 1);
 }
 
 static void run_outer_axes(const Job *job, const Array *spectrum)
@@ -303,7 +301,7 @@ static void run_job(const void *arguments)
 {
     Job job = *(const Job *)arguments;
     char *copy = NULL;
-    if (job.in.start == job.out.start && !lines_coincide(&job)) {
+    if (job.in.start == job.out.start && !rows_coincide(job.last, &job.in, &job.out)) {
         size_t size = extent(&job.in, 0, job.last);
         if (!(copy = call_allocate(size, 1)))
             return;

@@ -30,6 +30,9 @@ Array transform_array(const Transform *transform, const Layout *side, void *star
 /* Bytes from the first element to the end of the last. */
 size_t array_size(const Array *array);
 
+/* Whether, in place, each row's output covers no other row's input. Rows run along the axis `last`. */
+bool rows_coincide(int last, const Array *in, const Array *out);
+
 /* `inverse` matters only if both sides are complex. */
 CUresult transform_launch(Call *call, const Transform *transform, Array in, Array out, bool inverse);
 

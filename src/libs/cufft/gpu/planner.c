@@ -338,16 +338,6 @@ static CUresult run_rows(const Planner *p, int last, const Array *in, const Arra
     return in->type == out->type ? run_complex(p, pass) : run_real(p, pass);
 }
 
-/* Whether each row is written where it was read, and so no block overwrites another's input. */
-static bool rows_coincide(int last, const Array *in, const Array *out)
-{
-    int64_t in_size = (int64_t)element_size(in->type), out_size = (int64_t)element_size(out->type);
-    bool same = in->stride[last] == out->stride[last] && (in_size == out_size || in->stride[last] == 1);
-    for (int axis = 0; axis < last; axis++)
-        same &= in->count[axis] == 1 || in->stride[axis] * in_size == out->stride[axis] * out_size;
-    return same;
-}
-
 CUresult transform_queue(CUstream stream, int last, Array in, Array out, bool inverse)
 {
     bool to_real = !element_is_complex(out.type);
