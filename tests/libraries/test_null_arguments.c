@@ -10,7 +10,7 @@
 typedef int Function(TEN(const void *), TEN(const void *), TEN(const void *));
 
 /* These only have to return: they accept zeros, or their result is no status, as in the legacy cuBLAS. */
-static const char exempt[] = "[Dd]estroy|VersionCheck$|SetCapacity$|^cusparseGetMat|^cublas[^L][^_]*$";
+static const char exempt[] = "[Dd]estroy|XtFree$|VersionCheck$|SetCapacity$|^cusparseGetMat|^cublas[^L][^_]*$";
 
 static void sweep(const char *library_name, const char *folder)
 {
