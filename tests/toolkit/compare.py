@@ -22,6 +22,9 @@ Node = dict[str, Any]
 # These export everything that NVIDIA's do. The other libraries may export less, but nothing under another version.
 COMPLETE_LIBRARIES = ("libcuda.so", "libcudart.so")
 
+# What depends on the release of a library that is no part of CUDA 13.0. A configuration states its own size.
+BY_RELEASE = {"NCCL_MINOR", "NCCL_PATCH", "NCCL_VERSION_CODE", "sizeof(ncclConfig_t)"}
+
 
 def find_reference() -> Path | None:
     for folder in (os.environ.get("NVIDIA_TOOLKIT"), "/usr/local/cuda"):
@@ -161,7 +164,7 @@ def compare_headers(clang: str, heddle: Path, reference: Path) -> list[str]:
         differences += [
             f"{header}: {fact} is {our_values[fact]}, and {value} in NVIDIA's"
             for fact, value in their_values.items()
-            if value != our_values[fact]
+            if value != our_values[fact] and fact not in BY_RELEASE
         ]
         if os.environ.get("VERBOSE"):
             print("ours alone:", *(fact for fact in our_values if fact not in their_values), sep="\n  ")
