@@ -353,6 +353,8 @@ bool clang_generate(Job *job, const Pass *pass, const char *bitcode, const char 
         args_add(job->arena, &command, "-mllvm", "-unroll-partial-threshold=300", "-mllvm", "-disable-block-placement");
         /* nvcc leaves each side of a branch its own stores. One store for both would scatter. */
         args_add(job->arena, &command, "-mllvm", "-simplifycfg-sink-common=false");
+        /* That pass would move a vector's load to the line that uses its elements. */
+        args_add(job->arena, &command, "-mllvm", "-disable-vector-combine");
         if (!options->precise_division)
             args_add(job->arena, &command, "-mllvm",
                      options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");

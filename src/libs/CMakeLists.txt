@@ -24,10 +24,14 @@ target_link_libraries(heddle_dense PUBLIC heddle_libs openblas)
 set_property(SOURCE common/matrix.c PROPERTY COMPILE_OPTIONS ${HEDDLE_VECTOR_FLAGS} -fopenmp-simd -fcx-limited-range)
 
 # heddle_cuda_library(NAME SOVERSION SOURCES...): lib64/libNAME.so.SOVERSION, which exports the names that start with
-# NAME, with its soname as their version.
+# NAME, with its soname as their version. NVIDIA's NCCL has no versions, so the folder of ours sets UNVERSIONED.
 function(heddle_cuda_library name soversion)
     heddle_library(${name} ${soversion} ${ARGN})
-    heddle_symbol_version(${name} lib${name}.so.${soversion} "${name}*")
+    if(UNVERSIONED)
+        heddle_symbol_version(${name} "" "${name}*")
+    else()
+        heddle_symbol_version(${name} lib${name}.so.${soversion} "${name}*")
+    endif()
     heddle_link_own(${name} heddle_libs cuda)
     add_dependencies(libraries ${name})
 endfunction()

@@ -202,9 +202,7 @@ CONTEXT_API(cudaProfilerStop, (void), cuProfilerStop())
 static Result enable_peer(int device, unsigned flags)
 {
     CUcontext peer;
-    CUdevice own;
-    TRY(context_primary(device, &peer) ?: (Result)cuCtxGetDevice(&own));
-    return own == device ? cudaErrorInvalidDevice : (Result)cuCtxEnablePeerAccess(peer, flags);
+    return context_primary(device, &peer) ?: (Result)cuCtxEnablePeerAccess(peer, flags);
 }
 
 static Result disable_peer(int device)

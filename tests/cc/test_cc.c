@@ -94,7 +94,7 @@ static void any_architecture_is_taken(void **state)
 {
     assert_string_equal(archs_of(""), "75");
     assert_string_equal(archs_of("-arch sm_13 -arch=compute_20 -code=sm_20"), "50");
-    assert_string_equal(archs_of("-arch=sm_88"), "87");
+    assert_string_equal(archs_of("-arch=sm_85"), "80");
     assert_string_equal(
         archs_of("-gencode arch=compute_90a,code=sm_90a --generate-code=arch=compute_60,code=[compute_60,sm_60] "
                  "-gencode 'code=\\\"sm_90,compute_90\\\",arch=compute_90' -arch=sm_60"),

@@ -35,7 +35,7 @@ class Thrust(Case):
 
     def test_nvcc_raises_an_old_standard(self):
         for language in ("cu", "c++"):
-            flags = ("-std=c++11", "-DTHRUST", "-x", language, "-run")
+            flags = ("-std=c++11", "-x", language, "-run")
             self.assertEqual(self.succeed(NVCC, *flags, HERE / "projects/thrust/main.cpp"), "2\n")
 
     def test_no_file_is_under_nvidias_own_licence(self):

@@ -33,7 +33,7 @@ static void peer_access()
     EXPECT(cudaDeviceDisablePeerAccess(2) == cudaErrorPeerAccessNotEnabled);
     OK(cudaDeviceEnablePeerAccess(2, 0));
     EXPECT(cudaDeviceEnablePeerAccess(2, 0) == cudaErrorPeerAccessAlreadyEnabled);
-    EXPECT(cudaDeviceEnablePeerAccess(0, 0) == cudaErrorInvalidDevice);
+    EXPECT(cudaDeviceEnablePeerAccess(0, 0) == cudaErrorPeerAccessUnsupported);
     add<<<1, N>>>(far, 5);
     OK(cudaDeviceSynchronize());
     EXPECT(holds(far, counting(5)));

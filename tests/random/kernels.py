@@ -374,7 +374,7 @@ class Generator:
 
     def unset_variable(self, at: Place) -> Statement:
         """Only the threads that set it read it."""
-        name, has = self.fresh("u"), self.fresh("has")
+        name, has = self.fresh("maybe"), self.fresh("has")
         value, test = self.value(at, self.any_spread()), self.condition(at, self.any_spread())
         again = self.pick(["", f"ROLLED for (u32 n = (u32){self.value(at, self.any_spread(), 1)} % 3; n--;) "])
         start = f"{{ {self.pick(INTEGERS)} {name}; bool {has} = false; {again}if {test} {name} = {value}, {has} = true;"

@@ -1,6 +1,6 @@
 heddle_cuda_test(widen.wrapping wrapping.cu)
 heddle_cuda_test(widen.many_values many_values.cu)
-heddle_cuda_test(widen.few_threads few_threads.cu)
+heddle_cuda_test(widen.few_threads few_threads.cu --form vector)
 heddle_cuda_test(widen.broadcast broadcast.cu)
 heddle_cuda_test(widen.one_address one_address.cu)
 add_test(NAME widen.forms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_forms.py ${HEDDLE_TOOLKIT})
