@@ -1,7 +1,8 @@
 /* Telling kernels that poll for ever from those that will be served.
  *
- * They are in a deadlock if every running block polls, none has changed memory or looked at a clock for a while, no other
- * work is running, and the host is waiting for them. The while is longer if the host has threads that could still act. */
+ * They are in a deadlock if every running block polls, none has changed memory or looked at a clock for a while, no
+ * other work is running, and the host is waiting for them. The while is longer if the host has threads that could still
+ * act. */
 #pragma once
 #include "check/probe.h"
 

@@ -49,7 +49,10 @@ Ref finding_string(const char *string)
     return journal_ref(intern(&known.strings, string, size, RECORD_BYTES, string, size));
 }
 
-void finding_gap(const char *reason) { intern(&known.gaps, reason, strlen(reason), RECORD_GAP, reason, strlen(reason) + 1); }
+void finding_gap(const char *reason)
+{
+    intern(&known.gaps, reason, strlen(reason), RECORD_GAP, reason, strlen(reason) + 1);
+}
 
 static uint64_t place_of(const Party *party)
 {
@@ -59,7 +62,8 @@ static uint64_t place_of(const Party *party)
 FindingRecord *finding_report(const FindingRecord *example)
 {
     const Party *parties = example->parties;
-    uint64_t key[] = {example->problem, place_of(&parties[0]), example->problem == PROBLEM_RACE ? place_of(&parties[1]) : 0};
+    uint64_t key[] = {example->problem, place_of(&parties[0]),
+                      example->problem == PROBLEM_RACE ? place_of(&parties[1]) : 0};
     FindingRecord *record = intern(&known.findings, key, sizeof key, RECORD_FINDING, example, sizeof *example);
     if (record)
         record->count++;

@@ -30,7 +30,7 @@ struct Job {
 
     /* Of a kernel. */
     const Action *action;
-    uint32_t first_run; /* No earlier run of a block is one of its own. */
+    uint32_t first_run;   /* No earlier run of a block is one of its own. */
     Knowledge *inherited; /* Of a child: what the thread that launched it knew. */
     _Atomic bool is_stalled;
     _Atomic uint32_t wrong_accesses;

@@ -57,7 +57,9 @@ static Knowledge *join(Knowledge *a, Knowledge *b)
     bool is_level = a->bit == b->bit, side = b->key & a->bit;
     Knowledge *low = join(a->sides[0], is_level ? b->sides[0] : side ? NULL : b);
     Knowledge *high = join(a->sides[1], is_level ? b->sides[1] : side ? b : NULL);
-    Knowledge *same = low == a->sides[0] && high == a->sides[1] ? a : low == b->sides[0] && high == b->sides[1] ? b : NULL;
+    Knowledge *same = low == a->sides[0] && high == a->sides[1]   ? a
+                      : low == b->sides[0] && high == b->sides[1] ? b
+                                                                  : NULL;
     if (!same)
         return branch(a->bit, low, high);
     drop(low);

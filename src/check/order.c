@@ -34,9 +34,15 @@ const Run *run_of(Cell cell)
 Party run_party(const Run *run, Cell cell)
 {
     uint32_t thread = cell_thread(cell), row = thread / run->width;
-    return (Party){ACTOR_THREAD, !(cell & CELL_WRITES) ? DEED_READ : DEED_WRITE, run->kernel,
-                   cell_site(cell) < CELL_LAST_SITE ? cell_site(cell) : UNKNOWN_SITE, run->stack,
-                   {run->x, run->y, run->z}, {thread % run->width, row % run->height, row / run->height}, run->stream, 0};
+    return (Party){ACTOR_THREAD,
+                   !(cell & CELL_WRITES) ? DEED_READ : DEED_WRITE,
+                   run->kernel,
+                   cell_site(cell) < CELL_LAST_SITE ? cell_site(cell) : UNKNOWN_SITE,
+                   run->stack,
+                   {run->x, run->y, run->z},
+                   {thread % run->width, row % run->height, row / run->height},
+                   run->stream,
+                   0};
 }
 
 static bool add_run(Probe *probe)
@@ -47,8 +53,18 @@ static bool add_run(Probe *probe)
     if (!vector_push(&probe->runs, number))
         return false;
     Run *run = &runs[number % REMEMBERED_RUNS];
-    *run = (Run){0, probe->runs.items[0], time, job->epoch, probe->kernel, job->party.stack, (uint32_t)job->party.stream,
-                 block->ctaid[0], (uint16_t)block->ctaid[1], (uint16_t)block->ctaid[2], (uint16_t)block->ntid[0], (uint16_t)block->ntid[1]};
+    *run = (Run){0,
+                 probe->runs.items[0],
+                 time,
+                 job->epoch,
+                 probe->kernel,
+                 job->party.stack,
+                 (uint32_t)job->party.stream,
+                 block->ctaid[0],
+                 (uint16_t)block->ctaid[1],
+                 (uint16_t)block->ctaid[2],
+                 (uint16_t)block->ntid[0],
+                 (uint16_t)block->ntid[1]};
     atomic_store_explicit(&run->number, number, memory_order_release);
     probe->is_subtle |= time != 0;
     return true;
@@ -97,8 +113,8 @@ static void forget(Learning *learning)
         knowledge_forget(&learning->fenced[scope]);
 }
 
-/* Threads that meet take what any of them has observed as known. Strictly each should fence, but a block's threads share
- * a cache, and NVIDIA's examples count on that. */
+/* Threads that meet take what any of them has observed as known. Strictly each should fence, but a block's threads
+ * share a cache, and NVIDIA's examples count on that. */
 static void learn(Learning *into, const Learning *from)
 {
     knowledge_learn(&into->known, from->known);
@@ -146,7 +162,7 @@ static bool is_known(const Knowledge *knowledge, const Run *run, Cell cell)
     return knowledge && (time < knowledge_time(knowledge, key_of(run->block, BLOCK_SLOT)) ||
                          time < knowledge_time(knowledge, key_of(run->block, thread)) ||
                          time < knowledge_time(knowledge, key_of(run->block, FIRST_WARP_SLOT + thread / WARP_SIZE)) ||
- (!(cell & CELL_WRITES) && time < knowledge_time(knowledge, key_of(run->block, READS_SLOT))));
+                         (!(cell & CELL_WRITES) && time < knowledge_time(knowledge, key_of(run->block, READS_SLOT))));
 }
 
 bool order_precedes(const Probe *probe, uint32_t thread, Cell cell, bool is_cached)
@@ -174,7 +190,8 @@ Knowledge *order_snapshot(Probe *probe, uint32_t thread)
     begin_learning(probe);
     knowledge_note(&all, own_key(probe, thread), meet(probe, thread, 1).time);
     if (probe->warps[thread / WARP_SIZE].time > probe->block.time)
-        knowledge_note(&all, own_key(probe, FIRST_WARP_SLOT + thread / WARP_SIZE), probe->warps[thread / WARP_SIZE].time);
+        knowledge_note(&all, own_key(probe, FIRST_WARP_SLOT + thread / WARP_SIZE),
+                       probe->warps[thread / WARP_SIZE].time);
     knowledge_note(&all, own_key(probe, BLOCK_SLOT), probe->block.time);
     Learning *own = &probe->lanes[thread].learning;
     knowledge_learn(&own->known, own->observed);
@@ -311,7 +328,8 @@ void order_sync_lanes(Probe *probe, uint32_t warp, uint32_t lanes, bool is_whole
     } else {
         begin_learning(probe);
         for_each_bit (lane, lanes)
-            knowledge_note(&common.known, own_key(probe, warp * WARP_SIZE + lane), meet(probe, warp * WARP_SIZE + lane, 1).time);
+            knowledge_note(&common.known, own_key(probe, warp * WARP_SIZE + lane),
+                           meet(probe, warp * WARP_SIZE + lane, 1).time);
     }
     if (probe->has_learnt)
         share(probe, warp, lanes, common);

@@ -1,8 +1,9 @@
 /* Happens-before among the threads of kernels.
  *
- * Each thread has a time, which rises when it synchronises. Barriers of a whole block or warp, which are nearly all, need
- * no more than one time for each: what was done before it precedes what is done after. All other order is Knowledge,
- * which has a time for any block, warp or thread, and passes through flags in memory and through partial barriers.
+ * Each thread has a time, which rises when it synchronises. Barriers of a whole block or warp, which are nearly all,
+ * need no more than one time for each: what was done before it precedes what is done after. All other order is
+ * Knowledge, which has a time for any block, warp or thread, and passes through flags in memory and through partial
+ * barriers.
  *
  * A run is a stretch of TIMES_IN_RUN times of one block. Runs are numbered as they begin, and a Cell names an access by
  * its run. Only the latest million are remembered; an access of an older one counts as ordered. */
@@ -42,8 +43,8 @@ Knowledge *order_snapshot(Probe *probe, uint32_t thread);
 void order_fence(Probe *probe, uint32_t thread, Scope scope);
 void order_release(Probe *probe, uint32_t thread, uintptr_t address, Access access, bool is_shared);
 
-/* An atomic store with no fence still follows what its block read before the last barrier. Thrust's algorithms that work
- * in place count on that. */
+/* An atomic store with no fence still follows what its block read before the last barrier. Thrust's algorithms that
+ * work in place count on that. */
 void order_release_reads(Probe *probe, uint32_t thread, uintptr_t address);
 
 void order_acquire(Probe *probe, uint32_t thread, uintptr_t address, Access access, bool is_shared);
@@ -53,8 +54,8 @@ void order_acquire(Probe *probe, uint32_t thread, uintptr_t address, Access acce
 /* `is_whole` if no lane of the warp is left out. */
 void order_sync_lanes(Probe *probe, uint32_t warp, uint32_t lanes, bool is_whole);
 
-/* A shuffle or a vote is no barrier for memory. But what the lanes have read is read, and a lane that has taken a lock may
- * tell the others so. */
+/* A shuffle or a vote is no barrier for memory. But what the lanes have read is read, and a lane that has taken a lock
+ * may tell the others so. */
 void order_exchange(Probe *probe, uint32_t warp, uint32_t lanes, bool is_whole);
 
 /* Of a barrier for part of the block. */

@@ -41,7 +41,10 @@ static void release(const Thread *thread, void *memory)
 
 static _Thread_local const Thread *caller;
 
-Knowledge *services_caller_knowledge(void) { return caller ? order_snapshot(probe_of(caller->block), caller->index) : NULL; }
+Knowledge *services_caller_knowledge(void)
+{
+    return caller ? order_snapshot(probe_of(caller->block), caller->index) : NULL;
+}
 
 /* The size of what a call stores through its first argument. */
 static size_t result_size(DeviceCall call)

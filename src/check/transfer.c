@@ -36,8 +36,7 @@ static void check_against_kernels(const Area *area, Interval row, const Party *p
         History *history = shadow_history(&area->shadow, word);
         for (size_t i = 0; i < COUNT_OF(history->cells); i++) {
             Cell cell = atomic_load_explicit(&history->cells[i], memory_order_relaxed);
-            if (!(cell & cell_bytes(word, row.start, row.end)) || !conflicts(cell, party) ||
-                seen[cell_site(cell)])
+            if (!(cell & cell_bytes(word, row.start, row.end)) || !conflicts(cell, party) || seen[cell_site(cell)])
                 continue;
             const Run *run = run_of(cell);
             if (!run || clock_has(clock, run->epoch))

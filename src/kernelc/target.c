@@ -95,7 +95,9 @@ bool target_create(const char *name, Target *target, Error *error)
 void target_hasten(Target *target)
 {
     LLVMTargetMachineRef old = target->machine;
-    target->machine = LLVMCreateTargetMachine(LLVMGetTargetMachineTarget(old), LLVMGetTargetMachineTriple(old), LLVMGetTargetMachineCPU(old), LLVMGetTargetMachineFeatureString(old), LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+    target->machine = LLVMCreateTargetMachine(LLVMGetTargetMachineTarget(old), LLVMGetTargetMachineTriple(old),
+                                              LLVMGetTargetMachineCPU(old), LLVMGetTargetMachineFeatureString(old),
+                                              LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
 LLVMModuleRef target_new_module(const Target *target, const char *name)

@@ -1,5 +1,6 @@
-/* Follows addresses back to the local variables that they were derived from. A function's variables lie side by side, so
- * only that tells an overrun of one from an access to the next. An address that passes through memory loses its bounds. */
+/* Follows addresses back to the local variables that they were derived from. A function's variables lie side by side,
+ * so only that tells an overrun of one from an access to the next. An address that passes through memory loses its
+ * bounds. */
 #include "check/instrument/pass.h"
 
 static bool keeps_bounds(Val user)

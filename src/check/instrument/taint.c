@@ -195,7 +195,8 @@ void taint_begin_phis(Pass *p)
                 Ty type = LLVMTypeOf(phi);
                 bool has_bits = ir_has_kind(type, LLVMIntegerTypeKind) && type != u->i1;
                 ir_before(u, phi);
-                taint_set(p, phi, (Taint){LLVMBuildPhi(u->b, u->i32, ""), has_bits ? LLVMBuildPhi(u->b, type, "") : NULL});
+                taint_set(p, phi,
+                          (Taint){LLVMBuildPhi(u->b, u->i32, ""), has_bits ? LLVMBuildPhi(u->b, type, "") : NULL});
             }
 }
 
