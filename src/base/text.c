@@ -55,3 +55,9 @@ void text_free(Text *text)
     free(text->bytes);
     *text = (Text){0};
 }
+
+const char *text_without_byte_order_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark);
+}

@@ -17,3 +17,6 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_free(Text *text);
 
 static inline const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
+
+/* Steps over the mark with which some editors start a file. */
+const char *text_without_byte_order_mark(const char *text);

@@ -39,8 +39,3 @@ const char *path_stem(Arena *arena, const char *path);
 
 static inline bool equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
 static inline bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
-static inline const char *text_without_byte_order_mark(const char *text)
-{
-    return text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
-}

@@ -274,7 +274,7 @@ static void parse_module(Parser *p, const char *text, size_t size, bool may_be_e
     PtxModule *module = p->module;
     module->text = arena_copy(p->arena, text, size);
     module->text_size = size;
-    start_at(p, module->text + (strncmp(module->text, "\xef\xbb\xbf", 3) ? 0 : 3));
+    start_at(p, text_without_byte_order_mark(module->text));
     const char *excerpt_line = may_be_excerpt && accept_word(p, EXCERPT_WORD) ? p->token.text : NULL;
     while (excerpt_line && (accept_token(p, TOKEN_NUMBER) || accept_token(p, '*')))
         ;

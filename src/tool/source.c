@@ -12,8 +12,7 @@ enum { MAX_SOURCE_SIZE = 64 << 20 };
 /* As for the compiler, a line ends in LF, CR, or both. */
 static void split(Arena *arena, char *text, size_t size, SourceLines *lines)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char *line = text + (strncmp(text, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark));
+    char *line = (char *)text_without_byte_order_mark(text);
     for (char *at = line, *end = text + size; line < end; at++)
         if (at == end || *at == '\n' || *at == '\r') {
             bool is_pair = *at == '\r' && at[1] == '\n';
