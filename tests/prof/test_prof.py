@@ -73,8 +73,8 @@ class Counters(Case):
         kernels = self.profile(HERE / "patterns.cu", "-arch=sm_80")
         self.compare(kernels, recorded("patterns.tsv"))
         by_line = {line["line"]: line for line in kernels["transpose_tiled"]["lines"]}
-        self.assert_has(by_line[24], global_load_sectors=512, shared_store_wavefronts=128, global_store_sectors=None)
-        self.assert_has(by_line[26], shared_load_bank_conflicts=3968, global_store_bytes=64 * 64 * 4)
+        self.assert_has(by_line[30], global_load_sectors=512, shared_store_wavefronts=128, global_store_sectors=None)
+        self.assert_has(by_line[33], shared_load_bank_conflicts=3968, global_store_bytes=64 * 64 * 4)
         problems = {(problem["kernel"], problem["kind"], problem["line"]) for problem in self.report["problems"]}
         expected = {
             ("transpose_naive", "uncoalesced", 19),
