@@ -28,6 +28,7 @@ typedef struct Block {
     uint32_t
         local_size; /* For each thread, a multiple of 16: KernelInfo's `local_size`, and the stack if it has one. */
     uint32_t worker, workers;
+    uint32_t awaits_blocks; /* What its polling loops wait for is probably another block. */
     uint64_t grid_id;
     const void *params;
     const uint64_t *symbols; /* The address or handle of each of the module's symbols, by its index. */

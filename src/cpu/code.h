@@ -36,7 +36,7 @@ Code *code_in_thread_form(Code *code);
 
 /* What the code's blocks have been seen to do. */
 typedef struct {
-    _Atomic bool polls, keeps_parking;
+    _Atomic bool polls, awaits_blocks, keeps_parking;
     _Atomic uint32_t parks; /* Rises with each block that parks, and falls with each that does not. */
 } CodeHabits;
 

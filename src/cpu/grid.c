@@ -19,8 +19,14 @@ enum {
 
 Watcher watcher;
 
-static void note_parking(const Code *code, CodeHabits *habits, bool parked)
+/* If parking did not end a block's wait, it was waiting for another block, which may have lost its core. It then made
+ * the next one wait and park too, unless that has more patience. */
+static void note_parking(const Code *code, CodeHabits *habits, const Station *station, bool parked)
 {
+    if (parked && station->kept_waiting && !station->block.awaits_blocks) {
+        habits->awaits_blocks = true;
+        return;
+    }
     uint32_t parks = habits->parks; /* A lost update does no harm. */
     habits->parks = parked ? parks + 1 : parks / 2;
     if (parked && parks >= HABITUAL_PARKS && !habits->keeps_parking) {
@@ -80,10 +86,10 @@ static void run_blocks(Task *task, Share *share)
         if (threads && !(station = prepare(grid, share, code = threads)))
             break;
         move_to(&station->block, index, index == following && !threads);
+        station->block.awaits_blocks = grid->cooperative || habits->awaits_blocks;
         bool parked = run_block(station, code_info(code));
-        /* On a busy machine, a block may park only because the one that it waits for has lost its core. */
-        if (parked ? !station->kept_waiting : habits->parks && !habits->keeps_parking)
-            note_parking(grid->code, habits, parked);
+        if (parked || (habits->parks && !habits->keeps_parking))
+            note_parking(grid->code, habits, station, parked);
     }
     strand_drop_rest(strand_of(share));
 }

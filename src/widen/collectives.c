@@ -137,10 +137,10 @@ static Val keep_polling(Gang *g, Patience patience)
     bind_call_service(u, &g->place, offsetof(Services, relax), u->none, VALS(g->place.block, spins));
     ir_end_if(u, after);
 
-    Val cooperative = ir_compare_int(u, LLVMIntNE, ir_block_field(u, u->i64, offsetof(Block, grid_workspace)), 0);
-    Patience if_cooperative = patience == PATIENCE_USUAL ? PATIENCE_FOR_GRID : patience;
+    Val awaits_blocks = ir_compare_int(u, LLVMIntNE, ir_block_field(u, u->i32, offsetof(Block, awaits_blocks)), 0);
+    Patience longer = patience == PATIENCE_USUAL ? PATIENCE_FOR_GRID : patience;
     return ir_compare(u, LLVMIntULT, spins,
-                      ir_select(u, cooperative, ir_int(u->i32, if_cooperative), ir_int(u->i32, patience)));
+                      ir_select(u, awaits_blocks, ir_int(u->i32, longer), ir_int(u->i32, patience)));
 }
 
 void emit_collective(Gang *g, Val marker)

@@ -29,7 +29,7 @@ typedef ARRAY(Val) Vals;
 typedef enum {
     PATIENCE_FOR_OWN_BLOCK = 1 << 8, /* It watches only shared memory, which nothing can change while it runs. */
     PATIENCE_USUAL = 1 << 10,
-    PATIENCE_FOR_GRID = 1 << 16, /* The usual one in a cooperative launch, where blocks wait for each other. */
+    PATIENCE_FOR_GRID = 1 << 16, /* The usual one where blocks wait for each other. */
     PATIENCE_FOR_WORK = 1 << 20, /* It does so much else that it is probably not waiting. */
 } Patience;
 
