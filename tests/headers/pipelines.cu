@@ -31,7 +31,7 @@ __global__ void own_stages(Input in, int *out)
 
 __global__ void unified(Input in, int *out)
 {
-    __shared__ alignas(16) int tiles[STAGES][THREADS];
+    alignas(16) __shared__ int tiles[STAGES][THREADS];
     __shared__ State state;
     auto block = cg::this_thread_block();
     auto pipe = cuda::make_pipeline(block, &state);
