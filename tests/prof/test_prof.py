@@ -77,9 +77,9 @@ class Counters(Case):
         self.assert_has(by_line[33], shared_load_bank_conflicts=3968, global_store_bytes=64 * 64 * 4)
         problems = {(problem["kernel"], problem["kind"], problem["line"]) for problem in self.report["problems"]}
         expected = {
-            ("transpose_naive", "uncoalesced", 19),
-            ("transpose_tiled", "bank-conflict", 26),
-            ("divergent", "divergence", 50),
+            ("transpose_naive", "uncoalesced", 23),
+            ("transpose_tiled", "bank-conflict", 33),
+            ("divergent", "divergence", 60),
         }
         self.assertLessEqual(expected, problems)
         self.assertFalse({"coalesced", "vector_float4", "transpose_padded", "broadcast"} & {p[0] for p in problems})

@@ -12,7 +12,6 @@ int main()
     unsetenv("NCCL_DEBUG");
     ncclComm_t comms[2];
     int same[] = {0, 0}, absent[] = {0, 5};
-    cudaGetLastError();
     printf("one device twice: %d\n", ncclCommInitAll(comms, 2, same));
     printf("no such device: %d\n", ncclCommInitAll(comms, 2, absent));
     cudaGetLastError();
