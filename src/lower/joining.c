@@ -1,13 +1,14 @@
 /* NVIDIA's assembler joins neighbouring accesses to shared memory where it can prove their alignment, and that changes
- * their bank conflicts. This finds the same groups: accesses through one register that fill an aligned 4, 8 or 16
- * bytes, with nothing between them that could touch those bytes. */
+ * their bank conflicts. This finds the same groups: accesses that fill an aligned 4, 8 or 16 bytes, with nothing
+ * between them that could touch those bytes. */
 #include "lower/counting.h"
 #include "lower/operand.h"
 #include "lower/plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_BITS = 4, WIDEST = 1 << WIDEST_BITS, REACH = 512 };
+enum { WIDEST_BITS = 4, WIDEST = 1 << WIDEST_BITS, REACH = 512, NEAR = 1 << 18 /* More than all shared memory. */ };
 
 /* A value that is `factor` times a register, plus something with `zeros` low zeros. LLVM likes to make 8 * i of
  * 4 * i + 4 * i, and adding up the factors undoes that. */
@@ -15,10 +16,12 @@ typedef struct {
     uint32_t reg;
     uint64_t factor;
     unsigned zeros;
+    bool is_obscure; /* A difference that the assembler cannot fold, as what it subtracts is also multiplied. */
 } Multiple;
 
 typedef struct {
     uint32_t reads, writes;
+    bool is_multiplied;
 } Mentions;
 
 typedef struct {
@@ -30,6 +33,9 @@ typedef struct {
     Mentions *mentions;
     uint8_t *zeros; /* How many of its lowest bits are always zero, up to WIDEST_BITS. */
     Multiple *multiples;
+    uint32_t *trials;
+
+    uint32_t *addresses; /* By instruction: the trial value of what it accesses. */
 } Joiner;
 
 static void note_mention(Joiner *j, const PtxOperand *operand, bool writes)
@@ -43,6 +49,26 @@ static void note_mention(Joiner *j, const PtxOperand *operand, bool writes)
             note_mention(j, &operand->items[i], writes && operand->kind == OPERAND_VECTOR);
 }
 
+static bool is_shared_variable(const PtxOperand *operand)
+{
+    return operand->kind == OPERAND_SYMBOL && operand->symbol->kind == SYMBOL_VARIABLE &&
+           operand->symbol->space == PTX_SHARED;
+}
+
+static uint64_t shared_address(const Joiner *j, const PtxOperand *variable)
+{
+    return shared_offset(j->l, variable->symbol) + (uint64_t)variable->value;
+}
+
+static bool is_integer_arithmetic(const PtxInst *inst)
+{
+    return !ptx_is_float(inst->type) && !ptx_is_float(inst->types[1]) && !ptx_has(inst, MOD_hi) &&
+           !ptx_has(inst, MOD_sat) && inst->operand_count >= 2 && inst->operands[0].kind == OPERAND_REGISTER;
+}
+
+/* The second source, or the only one. */
+static const PtxOperand *second_of(const PtxInst *inst) { return &inst->operands[MIN(2, inst->operand_count - 1)]; }
+
 /* ---- Alignment ---- */
 
 static unsigned zeros_of_number(uint64_t number) { return (unsigned)__builtin_ctzll(number | WIDEST); }
@@ -52,25 +78,24 @@ static unsigned zeros_of(const Joiner *j, const PtxOperand *operand)
     switch (operand->kind) {
     case OPERAND_REGISTER: return j->zeros[operand->reg];
     case OPERAND_IMMEDIATE: return zeros_of_number((uint64_t)operand->value);
-    case OPERAND_SYMBOL:
-        if (operand->symbol->kind == SYMBOL_VARIABLE && operand->symbol->space == PTX_SHARED)
-            return zeros_of_number(shared_offset(j->l, operand->symbol) + (uint64_t)operand->value);
-        return 0;
-    default: return 0;
+    default: return is_shared_variable(operand) ? zeros_of_number(shared_address(j, operand)) : 0;
     }
 }
 
 static unsigned zeros_of_term(const Joiner *j, Multiple m) { return zeros_of_number(m.factor) + j->zeros[m.reg]; }
 static unsigned zeros_of_whole(const Joiner *j, Multiple m) { return MIN(zeros_of_term(j, m), m.zeros); }
-static Multiple times(Multiple m, uint64_t n) { return (Multiple){m.reg, m.factor * n, m.zeros + zeros_of_number(n)}; }
+static Multiple times(Multiple m, uint64_t n)
+{
+    return (Multiple){m.reg, m.factor * n, m.zeros + zeros_of_number(n), false};
+}
 
 static Multiple plus(const Joiner *j, Multiple a, Multiple b)
 {
     if (a.reg == b.reg)
-        return (Multiple){a.reg, a.factor + b.factor, MIN(a.zeros, b.zeros)};
+        return (Multiple){a.reg, a.factor + b.factor, MIN(a.zeros, b.zeros), false};
     if (zeros_of_term(j, b) < zeros_of_term(j, a))
         return plus(j, b, a);
-    return (Multiple){a.reg, a.factor, MIN(a.zeros, zeros_of_whole(j, b))};
+    return (Multiple){a.reg, a.factor, MIN(a.zeros, zeros_of_whole(j, b)), false};
 }
 
 static Multiple multiple_of(const Joiner *j, const PtxOperand *operand)
@@ -79,18 +104,19 @@ static Multiple multiple_of(const Joiner *j, const PtxOperand *operand)
         return (Multiple){.zeros = zeros_of(j, operand)};
     return j->mentions[operand->reg].writes == 1 && j->multiples[operand->reg].factor
                ? j->multiples[operand->reg]
-               : (Multiple){operand->reg, 1, WIDEST_BITS};
+               : (Multiple){operand->reg, 1, WIDEST_BITS, false};
 }
 
 static Multiple result_of(const Joiner *j, const PtxInst *inst)
 {
-    if (ptx_is_float(inst->type) || ptx_is_float(inst->types[1]) || ptx_has(inst, MOD_hi) || ptx_has(inst, MOD_sat) ||
-        inst->operand_count < 2 || inst->operands[0].kind != OPERAND_REGISTER)
+    if (!is_integer_arithmetic(inst))
         return (Multiple){0};
-    const PtxOperand *first = &inst->operands[1], *second = &inst->operands[MIN(2, inst->operand_count - 1)];
+    const PtxOperand *first = &inst->operands[1], *second = second_of(inst);
     Multiple a = multiple_of(j, first), b = multiple_of(j, second);
     unsigned a_zeros = zeros_of(j, first), b_zeros = zeros_of(j, second);
     bool by_number = second->kind == OPERAND_IMMEDIATE;
+    if (a.is_obscure && by_number && __builtin_popcountll((uint64_t)second->value) > 1)
+        a = (Multiple){0};
     Multiple product = by_number ? times(a, (uint64_t)second->value) : (Multiple){.zeros = a_zeros + b_zeros};
     switch (inst->op) {
     case OP_mov:
@@ -98,7 +124,10 @@ static Multiple result_of(const Joiner *j, const PtxInst *inst)
     case OP_cvta: return a;
     case OP_neg: return times(a, UINT64_MAX);
     case OP_add: return plus(j, a, b);
-    case OP_sub: return plus(j, a, times(b, UINT64_MAX));
+    case OP_sub:
+        a = plus(j, a, times(b, UINT64_MAX));
+        a.is_obscure = second->kind == OPERAND_REGISTER && j->mentions[second->reg].is_multiplied;
+        return a;
     case OP_mul: return product;
     case OP_mad: return plus(j, product, multiple_of(j, &inst->operands[3]));
     case OP_shl: return by_number ? times(a, UINT64_C(1) << (second->value & 63)) : (Multiple){.zeros = a_zeros};
@@ -132,6 +161,72 @@ static void find_alignments(Joiner *j)
     }
 }
 
+/* ---- Distances ----
+ * Linear arithmetic is tried on numbers, with a random one for each value that is not linear. Addresses whose trial
+ * values are near each other are then that far apart in every thread, however the compiler spelled them. */
+
+static const PtxOperand *address_of(const PtxInst *access) { return &access->operands[access->op == OP_ld]; }
+
+static uint32_t trial_of(const Joiner *j, const PtxOperand *operand, uint32_t unknown)
+{
+    switch (operand->kind) {
+    case OPERAND_REGISTER: return j->trials[operand->reg];
+    case OPERAND_IMMEDIATE: return (uint32_t)operand->value;
+    case OPERAND_ADDRESS: return (operand->base ? trial_of(j, operand->base, unknown) : 0) + (uint32_t)operand->value;
+    default: return is_shared_variable(operand) ? (uint32_t)shared_address(j, operand) : unknown;
+    }
+}
+
+static uint32_t trial_result(const Joiner *j, const PtxInst *inst, uint32_t unknown)
+{
+    if (!is_integer_arithmetic(inst))
+        return unknown;
+    const PtxOperand *second = second_of(inst);
+    uint32_t a = trial_of(j, &inst->operands[1], unknown), b = trial_of(j, second, unknown);
+    bool by_number = second->kind == OPERAND_IMMEDIATE;
+    switch (inst->op) {
+    case OP_mov:
+    case OP_cvt:
+    case OP_cvta: return a;
+    case OP_neg: return -a;
+    case OP_add: return a + b;
+    case OP_sub: return a - b;
+    case OP_mul: return a * b;
+    case OP_mad: return a * b + trial_of(j, &inst->operands[3], unknown);
+    case OP_shl: return by_number && b < 32 ? a << b : unknown;
+    case OP_or: return by_number && b >> zeros_of(j, &inst->operands[1]) == 0 ? a + b : unknown;
+    default: return unknown;
+    }
+}
+
+static uint32_t next_random(uint64_t *state)
+{
+    *state = *state * UINT64_C(6364136223846793005) + 1;
+    return (uint32_t)(*state >> 32);
+}
+
+static void find_distances(Joiner *j)
+{
+    uint64_t random = 1;
+    for_each (inst, &j->function->body) {
+        if (inst->op == OP_ld || inst->op == OP_st)
+            j->addresses[inst - j->function->body.items] = trial_of(j, address_of(inst), next_random(&random));
+        const PtxOperand *destination = destination_of(inst);
+        for (unsigned i = 0; destination && i < item_count(destination); i++) {
+            const PtxOperand *item = item_of(destination, i);
+            uint32_t unknown = next_random(&random);
+            if (item->kind == OPERAND_REGISTER)
+                j->trials[item->reg] = j->mentions[item->reg].writes == 1 ? trial_result(j, inst, unknown) : unknown;
+        }
+    }
+}
+
+static int32_t distance(const Joiner *j, const PtxInst *from, const PtxInst *to)
+{
+    const PtxInst *body = j->function->body.items;
+    return (int32_t)(j->addresses[to - body] - j->addresses[from - body]);
+}
+
 /* ---- Groups ---- */
 
 bool ends_run(const PtxInst *inst)
@@ -141,7 +236,6 @@ bool ends_run(const PtxInst *inst)
            inst[1].is_labelled;
 }
 
-static const PtxOperand *address_of(const PtxInst *access) { return &access->operands[access->op == OP_ld]; }
 static unsigned size_of(const PtxInst *access) { return access->vector * ptx_bits(access->type) / 8; }
 
 /* Bytes are never joined, and halves only when they are stored. */
@@ -152,18 +246,9 @@ static bool is_joinable(const PtxInst *inst)
            size_of(inst) >= (inst->op == OP_ld ? 4 : 2);
 }
 
-static bool same_base(const PtxOperand *a, const PtxOperand *b)
-{
-    return a->kind == b->kind && (a->kind == OPERAND_REGISTER ? a->reg == b->reg : a->symbol == b->symbol);
-}
-
-/* Whether `access` cannot be joined with anything beyond `other`, which has another base if it is an access. */
+/* Whether `access` cannot be joined with anything beyond `other`, which is at no known distance if it is an access. */
 static bool is_obstacle(const PtxInst *other, const PtxInst *access)
 {
-    const PtxOperand *destination = destination_of(other), *base = address_of(access)->base;
-    for (unsigned i = 0; destination && i < item_count(destination); i++)
-        if (same_base(item_of(destination, i), base))
-            return true;
     bool may_be_shared = other->space == PTX_SHARED || other->space == PTX_GENERIC;
     switch (other->op) {
     case OP_ld:
@@ -184,15 +269,24 @@ static bool is_obstacle(const PtxInst *other, const PtxInst *access)
     }
 }
 
-static bool try_joining(Joiner *j, const PtxInst *first, unsigned width)
+/* The earliest neighbour of an access. nvcc would reach both through its register, so that one's alignment counts. */
+static const PtxInst *anchor_of(const Joiner *j, const PtxInst *access)
+{
+    const PtxInst *anchor = access;
+    for (const PtxInst *inst = access; inst > j->function->body.items && access - inst < REACH && !ends_run(--inst);)
+        if (inst->op == access->op && is_joinable(inst) && llabs(distance(j, inst, access)) < 2 * WIDEST)
+            anchor = inst;
+    return anchor;
+}
+
+static bool try_joining(Joiner *j, const PtxInst *first, const PtxInst *anchor, unsigned width)
 {
     const PtxInst *body = j->function->body.items, *members[WIDEST];
-    const PtxOperand *address = address_of(first);
-    int64_t start = address->value & -(int64_t)width;
+    int64_t lead = (address_of(anchor)->value + distance(j, anchor, first)) & (width - 1);
     unsigned count = 0, filled = 0;
     for (const PtxInst *inst = first; inst < first + REACH; inst++) {
-        if (is_joinable(inst) && same_base(address_of(inst)->base, address->base)) {
-            uint64_t at = (uint64_t)(address_of(inst)->value - start);
+        if (is_joinable(inst) && llabs(distance(j, first, inst)) < NEAR) {
+            uint64_t at = (uint64_t)(lead + distance(j, first, inst));
             if (at < width && (inst->op != first->op || j->joinings[inst - body].is_absorbed))
                 break;
             if (at < width && count < WIDEST) {
@@ -208,7 +302,7 @@ static bool try_joining(Joiner *j, const PtxInst *first, unsigned width)
     /* A load of three words takes the fourth along. */
     if (count < 2 || (unsigned)__builtin_popcount(filled) < (first->op == OP_ld && width == WIDEST ? 12 : width))
         return false;
-    j->joinings[first - body] = (Joining){.size = (uint8_t)width, .shift = (int8_t)(start - address->value)};
+    j->joinings[first - body] = (Joining){.size = (uint8_t)width, .shift = (int8_t)-lead};
     while (--count)
         j->joinings[members[count] - body].is_absorbed = true;
     return true;
@@ -234,19 +328,26 @@ const Joining *join_accesses(Lowering *l, const PtxFunction *function)
                 NEW_ARRAY(&l->arena, Joining, function->body.count),
                 NEW_ARRAY(&l->arena, Mentions, registers),
                 NEW_ARRAY(&l->arena, uint8_t, registers),
-                NEW_ARRAY(&l->arena, Multiple, registers)};
-    for_each (inst, &function->body)
+                NEW_ARRAY(&l->arena, Multiple, registers),
+                NEW_ARRAY(&l->arena, uint32_t, registers),
+                NEW_ARRAY(&l->arena, uint32_t, function->body.count)};
+    for_each (inst, &function->body) {
         for (unsigned i = 0; i < inst->operand_count; i++)
             note_mention(&j, &inst->operands[i], i == 0);
+        if ((inst->op == OP_mul || inst->op == OP_mad) && inst->operands[1].kind == OPERAND_REGISTER)
+            j.mentions[inst->operands[1].reg].is_multiplied = true;
+    }
     find_alignments(&j);
+    find_distances(&j);
     for_each (inst, &function->body) {
         if (inst->op == OP_ld && inst->space == PTX_GLOBAL && inst->vector == 4 && size_of(inst) == WIDEST &&
             ptx_mod(inst, GROUP_ORDER) == MOD_NONE)
             try_splitting(&j, inst);
         if (!is_joinable(inst) || j.joinings[inst - function->body.items].is_absorbed)
             continue;
-        unsigned width = 1u << zeros_of(&j, address_of(inst)->base);
-        while (width > size_of(inst) && !try_joining(&j, inst, width))
+        const PtxInst *anchor = anchor_of(&j, inst);
+        unsigned width = 1u << zeros_of(&j, address_of(anchor)->base);
+        while (width > size_of(inst) && !try_joining(&j, inst, anchor, width))
             width /= 2;
     }
     return j.joinings;
