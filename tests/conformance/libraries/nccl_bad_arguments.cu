@@ -12,6 +12,8 @@ int main()
     unsetenv("NCCL_DEBUG");
     ncclComm_t comms[2];
     int same[] = {0, 0}, absent[] = {0, 5};
+    printf("a device as its own peer: %d\n", cudaDeviceEnablePeerAccess(0, 0));
+    cudaGetLastError();
     printf("one device twice: %d\n", ncclCommInitAll(comms, 2, same));
     printf("no such device: %d\n", ncclCommInitAll(comms, 2, absent));
     cudaGetLastError();

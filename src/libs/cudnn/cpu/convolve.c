@@ -1,5 +1,6 @@
 /* Cuts a convolution into one smaller convolution for each worker, by images and by channels, and brings each piece
  * into a form that correlate.h takes. */
+#include "libs/common/matrix.h"
 #include "libs/cudnn/cpu/correlate.h"
 #include "libs/cudnn/cpu/strips.h"
 
@@ -8,6 +9,7 @@
 enum {
     CHANNEL_UNIT = 16,       /* The widest vector of floats. */
     PIECE_COST_FACTOR = 8,   /* A piece costs so much more to begin than a part of other work. */
+    MOVE_COST = 48,          /* Of an element, in multiply-adds. */
     MOST_STAGED = 256 << 10, /* Elements of x and y to convert at a time, so that they stay in the cache. */
 };
 
@@ -15,7 +17,10 @@ typedef struct {
     const ConvolutionJob *job;
     size_t image_parts, channel_parts;
     size_t channels, channel_unit; /* What is shared out: groups if there are several, or else channels. */
-    Tensor partial_sums;           /* If several parts add to w: theirs, one after another along its first axis. */
+
+    /* If several parts add to w: the first one's sum, and the others' one after another along the first axis. */
+    Tensor sum, addends;
+    size_t adders;
 } Plan;
 
 /* ---- One piece ---- */
@@ -120,7 +125,7 @@ static void keep_channels(ConvolutionJob *job, int64_t first, int64_t count)
 static Tensor partial_sum(const Plan *plan, size_t image_part)
 {
     int64_t filters = plan->job->correlation.tensors[ROLE_W].size[0];
-    return tensor_slice(plan->partial_sums, 0, (int64_t)image_part * filters, filters);
+    return image_part ? tensor_slice(plan->addends, 0, (int64_t)(image_part - 1) * filters, filters) : plan->sum;
 }
 
 /* How many images to work on at once. The filter is staged anew each time, so that must be the lesser cost. */
@@ -139,7 +144,7 @@ static void run_piece(const void *context, size_t item)
     const Plan *plan = context;
     ConvolutionJob piece = *plan->job;
     size_t image_part = item / plan->channel_parts, channel_part = item % plan->channel_parts;
-    if (plan->partial_sums.data) {
+    if (plan->sum.data) {
         piece.correlation.tensors[ROLE_W] = partial_sum(plan, image_part);
         piece.alpha = 1;
         piece.beta = 0;
@@ -159,10 +164,9 @@ static void run_piece(const void *context, size_t item)
 }
 
 /* Cutting by images has every piece read all of w, and cutting by channels all of x or y. This takes the grid that
- * leaves the least to its largest piece, where moving an element counts as a few dozen multiply-adds. */
+ * leaves the least to its largest piece. */
 static void choose_grid(Plan *plan)
 {
-    enum { MOVE_COST = 48 };
     const Correlation *c = &plan->job->correlation;
     Tensor x = c->tensors[ROLE_X], w = c->tensors[ROLE_W], y = c->tensors[ROLE_Y];
     plan->channels = c->groups > 1 ? c->groups : (c->sought == ROLE_X ? x : y).size[AXIS_CHANNEL];
@@ -187,22 +191,33 @@ static void choose_grid(Plan *plan)
     }
 }
 
+static void add_partial_sums(const void *context, size_t adder)
+{
+    const Plan *plan = context;
+    cudaDataType type = plan->sum.type;
+    size_t count = tensor_count(plan->sum), first = part_start(count, adder, plan->adders, CHANNEL_UNIT);
+    size_t end = part_start(count, adder + 1, plan->adders, CHANNEL_UNIT);
+    for (size_t part = 1; part < plan->image_parts; part++)
+        line_combine(type, end - first, 1, element_at(partial_sum(plan, part).data, type, (int64_t)first), 1,
+                     element_at(plan->sum.data, type, (int64_t)first));
+}
+
 static void sum_filter_gradients(Plan *plan)
 {
     const ConvolutionJob *job = plan->job;
-    Tensor dw = job->correlation.tensors[ROLE_W], all = dw;
-    all.size[0] *= (int64_t)plan->image_parts;
+    Tensor dw = job->correlation.tensors[ROLE_W];
+    cudaDataType type = dw.type == CUDA_R_64F ? CUDA_R_64F : CUDA_R_32F;
     Scratch scratch = {0};
-    plan->partial_sums = scratch_tensor(&scratch, all, dw.type == CUDA_R_64F ? CUDA_R_64F : CUDA_R_32F);
-    if (!plan->partial_sums.data)
-        return;
-    call_in_parallel(plan->image_parts * plan->channel_parts, run_piece, plan);
-
-    /* The parts become one more axis, to fold along. */
-    all = partial_sum(plan, 0);
-    all.stride[all.rank] = (int64_t)tensor_count(dw);
-    all.size[all.rank++] = (int64_t)plan->image_parts;
-    FOLD(((Output){dw, job->alpha, job->beta}), SUM, ITSELF, all);
+    plan->sum = serves(job, ROLE_W, type) ? dw : scratch_tensor(&scratch, dw, type);
+    plan->addends = tensor_packed(plan->sum, tensor_is_packed(plan->sum, true));
+    plan->addends.size[0] *= (int64_t)plan->image_parts - 1;
+    plan->addends.data = scratch_bytes(&scratch, tensor_extent(plan->addends));
+    if (plan->sum.data && plan->addends.data) {
+        call_in_parallel(plan->image_parts * plan->channel_parts, run_piece, plan);
+        plan->adders = call_parts((double)MOVE_COST * (double)tensor_count(plan->addends));
+        call_in_parallel(plan->adders, add_partial_sums, plan);
+        finish(job, plan->sum);
+    }
     scratch_release(&scratch);
 }
 
