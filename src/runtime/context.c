@@ -199,10 +199,16 @@ CONTEXT_API(cudaCtxResetPersistingL2Cache, (void), cuCtxResetPersistingL2Cache()
 CONTEXT_API(cudaProfilerStart, (void), cuProfilerStart())
 CONTEXT_API(cudaProfilerStop, (void), cuProfilerStop())
 
+/* As on a GPU, the error for a device that is its own peer depends on whether it has been started. */
 static Result enable_peer(int device, unsigned flags)
 {
     CUcontext peer;
-    return context_primary(device, &peer) ?: (Result)cuCtxEnablePeerAccess(peer, flags);
+    int own, active = 0;
+    TRY(current_device(&own));
+    TRY(primary_is_active(device, &active));
+    if (device == own && !active)
+        return cudaErrorInvalidDevice;
+    return context_enter() ?: context_primary(device, &peer) ?: (Result)cuCtxEnablePeerAccess(peer, flags);
 }
 
 static Result disable_peer(int device)
@@ -211,5 +217,5 @@ static Result disable_peer(int device)
     return context_primary(device, &peer) ?: (Result)cuCtxDisablePeerAccess(peer);
 }
 
-CONTEXT_API(cudaDeviceEnablePeerAccess, (int device, unsigned flags), enable_peer(device, flags))
+DRIVER_API(cudaDeviceEnablePeerAccess, (int device, unsigned flags), enable_peer(device, flags))
 CONTEXT_API(cudaDeviceDisablePeerAccess, (int device), disable_peer(device))
