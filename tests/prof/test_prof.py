@@ -47,25 +47,22 @@ def recorded(name):
 
 
 class Counters(Case):
-    # Why a kernel's counts differ from the recorded ones, and in which columns they may.
-    DIFFERENCES = {
-        # NVIDIA's assembler misses an alignment, and so does not join the loads.
-        "exchange<float3, 2>": "shared_load",
+    # The recordings are of nvcc's builds. These are the columns that clang's other code for a kernel changes.
+    OTHER_CODE = {
+        # A difference in the address, which NVIDIA's assembler sees through or not.
         "exchange<float3, 16>": "shared_load",
-        # nvcc unrolls a loop whose length differs between lanes four times, and clang otherwise.
+        # A loop whose length differs between lanes, which nvcc unrolls four times.
         "ragged_unrolled": "global_load",
         "ragged_long": "global_load_sectors",
         "block_stride": "global_.*_sectors",
-        # The GPU also counted cycles that the stores lost to other traffic.
-        "named_barrier": "shared_store",
     }
 
-    def compare(self, kernels, table):
+    def compare(self, kernels, table, spared=None):
         kernels = {name.replace("false", "0").replace("true", "1"): kernel for name, kernel in kernels.items()}
         self.assertEqual(kernels.keys(), table.keys())
         for name, row in table.items():
             for column, value in row.items():
-                if not re.match(self.DIFFERENCES.get(name, "$"), column) and column != "registers":
+                if not re.match((spared or {}).get(name, "$"), column) and column != "registers":
                     delta = 0.5 if "per_instruction" in column else 0
                     self.assertAlmostEqual(kernels[name][column], float(value), delta=delta, msg=f"{name}: {column}")
 
@@ -88,7 +85,15 @@ class Counters(Case):
         self.compare(self.profile(HERE / "patterns.cu", "-arch=sm_80", HEDDLE_VECTORIZE="0"), recorded("patterns.tsv"))
 
     def test_kernels(self):
-        self.compare(self.profile(HERE / "kernels.cu", "-arch=sm_80"), recorded("kernels.tsv"))
+        self.compare(self.profile(HERE / "kernels.cu", "-arch=sm_80"), recorded("kernels.tsv"), self.OTHER_CODE)
+
+    def test_kernels_as_nvcc_builds_them(self):
+        nvcc = os.environ.get("NVIDIA_NVCC", "")
+        if not shutil.which(nvcc):
+            self.skipTest("NVIDIA's nvcc is not installed")
+        command = [nvcc, "-O2", "-arch=sm_80", "-cudart", "shared", HERE / "kernels.cu", "-o", self.folder / "kernels"]
+        subprocess.run(command, check=True)
+        self.compare(self.profile("./kernels"), recorded("kernels.tsv"))
 
     def test_arithmetic_and_occupancy(self):
         kernels = self.profile("--gpu", "orin", HERE / "arithmetic.cu", "-arch=sm_80")
