@@ -26,6 +26,8 @@ typedef double _Complex Number;
 size_t element_size(cudaDataType type);
 bool element_is_complex(cudaDataType type);
 bool element_is_integer(cudaDataType type);
+static inline bool element_is_fp8(cudaDataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
+static inline bool element_is_half(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
 
 /* The type of one part of a complex type; a real type itself. */
 cudaDataType element_real_type(cudaDataType type);

@@ -6,26 +6,23 @@ static const char name[] = "cublasLtMatmul";
 
 /* ---- Types ---- */
 
-static bool is_fp8(cudaDataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
-static bool is_16_bits(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
-
 static bool fp8_exists(cudaDataType a, cudaDataType b, cudaDataType c, cudaDataType d)
 {
-    bool inputs = is_fp8(a) && is_fp8(b) && (a == CUDA_R_8F_E4M3 || b == CUDA_R_8F_E4M3);
-    return inputs && (is_fp8(d) ? is_16_bits(c) : c == d && (is_16_bits(d) || d == CUDA_R_32F));
+    bool inputs = element_is_fp8(a) && element_is_fp8(b) && (a == CUDA_R_8F_E4M3 || b == CUDA_R_8F_E4M3);
+    return inputs && (element_is_fp8(d) ? element_is_half(c) : c == d && (element_is_half(d) || d == CUDA_R_32F));
 }
 
 bool matmul_exists(cublasComputeType_t compute, cudaDataType scale, cudaDataType a, cudaDataType b, cudaDataType c,
                    cudaDataType d)
 {
     cudaDataType base = compute_base(compute);
-    if (is_fp8(a))
+    if (element_is_fp8(a))
         return base == CUDA_R_32F && scale == CUDA_R_32F && fp8_exists(a, b, c, d);
     if (a != b || c != d)
         return false;
     if (base == CUDA_R_32I && d == CUDA_R_8I)
         return a == CUDA_R_8I && scale == CUDA_R_32F;
-    if (element_is_complex(a) && element_is_complex(d) && is_16_bits(element_real_type(a)))
+    if (element_is_complex(a) && element_is_complex(d) && element_is_half(element_real_type(a)))
         return scale == CUDA_C_32F && product_exists(base, element_real_type(a), element_real_type(d));
     return product_exists(base, a, d) && (scale == base || scale == product_scalar_type(base, d));
 }
@@ -33,7 +30,7 @@ bool matmul_exists(cublasComputeType_t compute, cudaDataType scale, cudaDataType
 static cudaDataType default_bias_type(const Matmul *p)
 {
     cudaDataType d = p->d.layout.type;
-    if (is_fp8(p->a.layout.type))
+    if (element_is_fp8(p->a.layout.type))
         return p->c.layout.type == CUDA_R_16F ? CUDA_R_16F : CUDA_R_16BF;
     return d == CUDA_R_8I ? CUDA_R_32F : d;
 }
@@ -83,8 +80,8 @@ static const char *find_unsupported(const Matmul *p)
         return "no such combination of types";
     if (desc->transc != CUBLAS_OP_N || desc->fill != CUBLAS_FILL_MODE_FULL)
         return "C is transposed, or is only a triangle";
-    if (is_fp8(a->type) && ((desc->transa == CUBLAS_OP_N) != (a->order == CUBLASLT_ORDER_ROW) ||
-                            (desc->transb == CUBLAS_OP_N) == (b->order == CUBLASLT_ORDER_ROW)))
+    if (element_is_fp8(a->type) && ((desc->transa == CUBLAS_OP_N) != (a->order == CUBLASLT_ORDER_ROW) ||
+                                    (desc->transb == CUBLAS_OP_N) == (b->order == CUBLASLT_ORDER_ROW)))
         return "FP8 needs A transposed and B not";
     unsigned allowed = CUBLASLT_EPILOGUE_DEFAULT | BIAS | SUM_A | SUM_B | (p->precision == CUDA_R_64F ? RELU : 0);
     if (p->precision != CUDA_R_32F && (desc->epilogue & ~allowed || desc->d_amax))

@@ -122,7 +122,7 @@ static int64_t size_at(const Sizes *sizes, const void *array, int i)
 static cufftResult check_types(const Transform *t)
 {
     cudaDataType real = element_real_type(t->in.type);
-    bool narrow = real == CUDA_R_16F || real == CUDA_R_16BF;
+    bool narrow = element_is_half(real);
     if (!(narrow || real == CUDA_R_32F || real == CUDA_R_64F) || element_real_type(t->out.type) != real ||
         (t->in.type == real && t->out.type == real))
         return refuse(CUFFT_INVALID_TYPE, "no transform has these types");

@@ -22,7 +22,7 @@ bool types_multiply(cudaDataType a, cudaDataType b, cudaDataType c, cudaDataType
         if (a == mixed[i][0] && b == mixed[i][1] && c == mixed[i][2] && compute == mixed[i][3])
             return true;
     cudaDataType real = element_real_type(a);
-    bool floating = is_precision(a) || real == CUDA_R_16F || real == CUDA_R_16BF;
+    bool floating = is_precision(a) || element_is_half(real);
     return floating && a == b && a == c && (compute == a || compute == element_precision(a));
 }
 

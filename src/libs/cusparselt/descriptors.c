@@ -59,9 +59,6 @@ const char *cusparseLtGetErrorString(Status status) { return sparse_status_text(
 
 /* ---- Matrices ---- */
 
-static bool is_fp8(cudaDataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
-static bool is_half(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
-
 Matrix matrix_under(cusparseOperation_t op, const Layout *l, const void *data)
 {
     Matrix a = matrix_of(data, l->type, l->ld);
@@ -76,7 +73,8 @@ Status cusparseLtDenseDescriptorInit(const cusparseLtHandle_t *handle, cusparseL
     int64_t length = order == CUSPARSE_ORDER_ROW ? columns : rows, lines = order == CUSPARSE_ORDER_ROW ? rows : columns;
     REQUIRE(ld >= length);
     SUPPORT(MAX(ld, lines) <= INT32_MAX / 16, "so large a matrix");
-    SUPPORT(is_half(type) || is_fp8(type) || type == CUDA_R_32F || type == CUDA_R_8I || type == CUDA_R_32I,
+    SUPPORT(element_is_half(type) || element_is_fp8(type) || type == CUDA_R_32F || type == CUDA_R_8I ||
+                type == CUDA_R_32I,
             "this type");
     *(Layout *)layout = (Layout){rows, columns, ld, ld * lines, type, order, 1, false};
     return CUSPARSE_STATUS_SUCCESS;
@@ -99,11 +97,12 @@ Status cusparseLtStructuredDescriptorInit(const cusparseLtHandle_t *handle, cusp
 static bool types_exist(const Matmul *p, cusparseComputeType compute)
 {
     cudaDataType a = p->a.type, b = p->b.type, c = p->c.type, d = p->d.type;
-    if (is_fp8(a))
-        return is_fp8(b) && (a == CUDA_R_8F_E4M3 || b == CUDA_R_8F_E4M3 || a == b) && compute == CUSPARSE_COMPUTE_32F &&
-               (is_fp8(d) ? is_half(c) : c == d && (is_half(d) || d == CUDA_R_32F));
+    if (element_is_fp8(a))
+        return element_is_fp8(b) && (a == CUDA_R_8F_E4M3 || b == CUDA_R_8F_E4M3 || a == b) &&
+               compute == CUSPARSE_COMPUTE_32F &&
+               (element_is_fp8(d) ? element_is_half(c) : c == d && (element_is_half(d) || d == CUDA_R_32F));
     if (a == CUDA_R_8I)
-        return b == a && c == d && compute == CUSPARSE_COMPUTE_32I && (d == a || d == CUDA_R_32I || is_half(d));
+        return b == a && c == d && compute == CUSPARSE_COMPUTE_32I && (d == a || d == CUDA_R_32I || element_is_half(d));
     return b == a && c == d && (d == a || d == CUDA_R_32F) &&
            (compute == CUSPARSE_COMPUTE_32F || (compute == CUSPARSE_COMPUTE_16F && d == CUDA_R_16F));
 }

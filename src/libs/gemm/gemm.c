@@ -168,7 +168,7 @@ static const Path *path_for(const Job *job)
 
 static bool is_usual(cudaDataType type, cudaDataType precision)
 {
-    return type == precision || (precision == CUDA_R_32F && (type == CUDA_R_16F || type == CUDA_R_16BF));
+    return type == precision || (precision == CUDA_R_32F && element_is_half(type));
 }
 
 static bool is_rare(const Epilogue *e)
