@@ -42,8 +42,7 @@ typedef enum {
     MARKER_WAITS,  /* A wait point; declared convergent, and touching all memory. */
 } MarkerClass;
 
-/* The enumerator, the name after MARKER_PREFIX, the class, and the type: the result and then the parameters, with
- * v void, b i1, i i32, l i64, f float, p ptr. */
+/* The enumerator, the name after MARKER_PREFIX, the class, and the type as llvm_declare takes it. */
 #define MARKERS(X)                                                                                                   \
     X(BLOCK, "block", PURE, "l")             /* The address of the Block. */                                         \
     X(TID, "tid", PURE, "ii")                /* (constant dimension) */                                              \

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "check/instrument/instrument.h"
 #include "lower/lower.h"
+#include "widen/ir.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -118,6 +119,42 @@ static bool verify(LLVMModuleRef module, const char *stage, Error *error)
            error_set(error, ERROR_SYSTEM, "Heddle has a fault: the IR is not valid after %s: %s", stage, message);
 }
 
+/* What follows lowering, for each Instrument. */
+typedef struct {
+    void (*instrument)(Unit *u);
+    WidenFunction *widen;
+    bool (*wants_haste)(LLVMModuleRef module);
+} Variant;
+
+static const Variant variants[INSTRUMENT_COUNT] = {
+    [INSTRUMENT_NONE] = {.widen = widen_kernel},
+    [INSTRUMENT_CHECK] = {instrument_for_check, widen_kernel, instrument_is_large},
+    [INSTRUMENT_PROF] = {.widen = widen_kernel},
+    [INSTRUMENT_STEPPING] = {.widen = widen_for_stepping},
+};
+
+static bool transform(const Request *request, LLVMModuleRef module, Target *target, KernelInfo *info,
+                      char note[WIDEN_NOTE_SIZE], Error *error)
+{
+    static Unit unit;
+    static jmp_buf out_of_memory;
+    unit_init(&unit, module, target);
+    unit.arena.on_full = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_set(error, ERROR_MEMORY, "out of memory");
+
+    const Variant *variant = &variants[request->instrument];
+    if (variant->instrument) {
+        variant->instrument(&unit);
+        if (!verify(module, "instrumenting", error))
+            return false;
+    }
+    variant->widen(&unit, request->shape.ntid[0] ? &request->shape : NULL, info, note);
+    if (variant->wants_haste && variant->wants_haste(module))
+        target_hasten(target);
+    return verify(module, "widening", error);
+}
+
 static bool compile(const Request *request, Error *error)
 {
     const PtxModule *ptx = ptx_parse_excerpt(text_string(&request->ptx), request->ptx.size, error);
@@ -131,9 +168,6 @@ static bool compile(const Request *request, Error *error)
                       error) ||
         !verify(module, "lowering", error))
         return false;
-    if (request->instrument == INSTRUMENT_CHECK &&
-        (!instrument_for_check(module, &target, error) || !verify(module, "instrumenting", error)))
-        return false;
 
     char note[WIDEN_NOTE_SIZE];
     KernelInfo info = {.note = note,
@@ -141,12 +175,8 @@ static bool compile(const Request *request, Error *error)
                        .uses_stack = needs.uses_stack,
                        .flushes_subnormals = needs.flushes_subnormals,
                        .shared_size = needs.shared_size};
-    if (!widen_kernel(module, &target, request->shape.ntid[0] ? &request->shape : NULL, request->instrument, &info,
-                      note, error) ||
-        !verify(module, "widening", error))
+    if (!transform(request, module, &target, &info, note, error))
         return false;
-    if (request->instrument == INSTRUMENT_CHECK && instrument_is_large(module))
-        target_hasten(&target);
     if (request->excuse) {
         snprintf(note, sizeof note, "thread form: %s", request->excuse);
         diag_say("kernel %s runs in the slower %s", request->kernel, note);

@@ -17,9 +17,9 @@ Activation *activation_new(Lowering *l, FunctionPlan *plan)
 
 void begin_output(Lowering *l, FunctionPlan *plan, const char *name, const char *signature)
 {
-    l->output = (Output){.function = LLVMAddFunction(l->module, name, signature_type(l, signature))};
-    add_attribute(l, l->output.function, "nounwind", 0);
-    add_attribute(l, l->output.function, "null_pointer_is_valid", 0);
+    l->output = (Output){.function = llvm_declare(l->module, name, signature)};
+    llvm_add_attribute(l->output.function, "nounwind", 0);
+    llvm_add_attribute(l->output.function, "null_pointer_is_valid", 0);
     LLVMPositionBuilderAtEnd(l->builder, block_new(l));
     debug_begin_function(l, plan);
 }

@@ -137,7 +137,7 @@ static Value lane_function(Lowering *l, FunctionPlan *plan)
     begin_output(l, plan, arena_format(&l->arena, "lane.%s", plan->function->symbol->name), "vpi");
     plan->lane_function = l->output.function;
     LLVMSetLinkage(plan->lane_function, LLVMInternalLinkage);
-    add_attribute(l, plan->lane_function, "noinline", 0);
+    llvm_add_attribute(plan->lane_function, "noinline", 0);
     Activation *activation = activation_new(l, plan);
     activation->frame = LLVMGetParam(plan->lane_function, 1);
     lower_function(l, activation);

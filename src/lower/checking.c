@@ -90,7 +90,7 @@ static uint32_t shared_site(Lowering *l, const PtxInst *inst)
 static Value declare(Lowering *l, const char *name, const char *signature)
 {
     Value function = LLVMGetNamedFunction(l->module, name);
-    return function ? function : LLVMAddFunction(l->module, name, signature_type(l, signature));
+    return function ? function : llvm_declare(l->module, name, signature);
 }
 
 static bool needs_site(const PtxInst *inst)

@@ -34,29 +34,6 @@ unsigned type_bits(Type type)
     }
 }
 
-Type letter_type(Lowering *l, char letter)
-{
-    switch (letter) {
-    case 'v': return l->none;
-    case 'b': return l->i1;
-    case 'i': return l->i32;
-    case 'l': return l->i64;
-    case 'f': return l->f32;
-    case 'd': return l->f64;
-    case 'p': return l->ptr;
-    default: UNREACHABLE();
-    }
-}
-
-Type signature_type(Lowering *l, const char *signature)
-{
-    unsigned count = (unsigned)strlen(signature) - 1;
-    Type *params = NEW_ARRAY(&l->arena, Type, count);
-    for (unsigned i = 0; i < count; i++)
-        params[i] = letter_type(l, signature[i + 1]);
-    return LLVMFunctionType(letter_type(l, signature[0]), params, count, false);
-}
-
 /* ---- Arithmetic ---- */
 
 Value ir_resize(Lowering *l, Value a, Type type, bool is_signed)
@@ -135,11 +112,6 @@ Value ir_call(Lowering *l, Value function, Value args[], unsigned count)
     return LLVMBuildCall2(l->builder, LLVMGlobalGetValueType(function), function, args, count, "");
 }
 
-void add_attribute(Lowering *l, Value function, const char *name, uint64_t value)
-{
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute(l->context, name, value));
-}
-
 Value call_intrinsic(Lowering *l, const char *name, Value args[], unsigned count)
 {
     Type type = LLVMTypeOf(args[0]);
@@ -147,42 +119,10 @@ Value call_intrinsic(Lowering *l, const char *name, Value args[], unsigned count
     return ir_call(l, LLVMGetIntrinsicDeclaration(l->module, id, &type, 1), args, count);
 }
 
-static Value declare_marker(Lowering *l, Marker marker)
-{
-    static const struct {
-        const char *name;
-        MarkerClass class;
-        const char *signature;
-    } markers[] = {
-#define X(id, name, class, signature) {MARKER_PREFIX name, MARKER_##class, signature},
-        MARKERS(X)
-#undef X
-    };
-    Value function = LLVMGetNamedFunction(l->module, markers[marker].name);
-    if (function)
-        return function;
-
-    function = LLVMAddFunction(l->module, markers[marker].name, signature_type(l, markers[marker].signature));
-    add_attribute(l, function, "nounwind", 0);
-    if (markers[marker].class == MARKER_PURE) {
-        add_attribute(l, function, "memory", 0);
-        add_attribute(l, function, "speculatable", 0);
-        add_attribute(l, function, "willreturn", 0);
-    }
-    if (markers[marker].class == MARKER_COUNTS)
-        add_attribute(l, function, "memory", 3 << 2); /* inaccessiblemem: readwrite */
-    if (markers[marker].class == MARKER_WAITS || markers[marker].class == MARKER_COUNTS)
-        add_attribute(l, function, "convergent", 0);
-    if (marker == MARKER_FAULT) {
-        add_attribute(l, function, "noreturn", 0);
-        add_attribute(l, function, "cold", 0);
-    }
-    return function;
-}
-
 Value call_marker(Lowering *l, Marker marker, Value args[], unsigned count)
 {
-    return ir_call(l, declare_marker(l, marker), args, count);
+    static const MarkerInfo markers[] = {MARKERS(MARKER_INFO)};
+    return ir_call(l, marker_function(l->module, markers, marker), args, count);
 }
 
 Value call_service(Lowering *l, size_t offset, Type result, Value args[], unsigned count)

@@ -1,6 +1,6 @@
 /* What the parts of lower/ share: the state of one lowering, and a short vocabulary for building IR. */
 #pragma once
-#include "abi/markers.h"
+#include "abi/marker_ir.h"
 #include "abi/services.h"
 #include "base/llvm.h"
 #include "lower/lower.h"
@@ -58,10 +58,6 @@ static inline Type int_type(Lowering *l, unsigned bits) { return LLVMIntTypeInCo
 static inline bool is_integer(Value a) { return LLVMGetTypeKind(LLVMTypeOf(a)) == LLVMIntegerTypeKind; }
 unsigned type_bits(Type type);
 static inline unsigned bits_of(Value a) { return type_bits(LLVMTypeOf(a)); }
-
-/* A letter of abi/markers.h as a type, or d for double; and a string of them as a function's type. */
-Type letter_type(Lowering *l, char letter);
-Type signature_type(Lowering *l, const char *signature);
 
 static inline Value constant(Type type, uint64_t n) { return LLVMConstInt(type, n & low_bits(type_bits(type)), false); }
 static inline Value const1(Lowering *l, bool n) { return constant(l->i1, n); }
@@ -138,7 +134,6 @@ Value ir_saturate(Lowering *l, Value a, bool is_signed, unsigned bits, bool to_s
 /* ---- Calls ---- */
 
 Value ir_call(Lowering *l, Value function, Value args[], unsigned count);
-void add_attribute(Lowering *l, Value function, const char *name, uint64_t value);
 
 /* An LLVM intrinsic, overloaded on the type of its first argument. */
 Value call_intrinsic(Lowering *l, const char *name, Value args[], unsigned count);

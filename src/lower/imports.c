@@ -18,8 +18,8 @@ static void forward(Lowering *l, const PtxInst *call, const Import *import)
     unsigned count = (unsigned)strlen(import->signature) - 1;
     Value *args = NEW_ARRAY(&l->arena, Value, count);
     for (unsigned i = 0; i < count; i++)
-        args[i] = call_argument(l, call, i, 0, letter_type(l, import->signature[i + 1]));
-    Type type = letter_type(l, import->signature[0]);
+        args[i] = call_argument(l, call, i, 0, llvm_type(l->context, import->signature[i + 1]));
+    Type type = llvm_type(l->context, import->signature[0]);
     Value result = call_service(l, import->service, type, args, count);
     if (type != l->none)
         set_call_result(l, call, result);
@@ -45,14 +45,14 @@ static void call_runtime(Lowering *l, const PtxInst *call, const Import *import)
     unsigned count = 1, index = 0;
     for (const char *letter = import->signature + 1; *letter; letter++, index++) {
         unsigned members = *letter <= '9' ? (unsigned)(*letter++ - '0') : 1;
-        Type type = letter_type(l, *letter);
+        Type type = llvm_type(l->context, *letter);
         for (unsigned i = 0; i < members; i++)
             words[count++] = ir_resize(l, call_argument(l, call, index, i * type_bits(type) / 8, type), l->i64, false);
     }
     while (count < COUNT_OF(words))
         words[count++] = const64(l, 0);
     Value result = call_service(l, offsetof(Services, device_runtime), l->i64, words, count);
-    set_call_result(l, call, ir_resize(l, result, letter_type(l, import->signature[0]), false));
+    set_call_result(l, call, ir_resize(l, result, llvm_type(l->context, import->signature[0]), false));
 }
 
 static const Import imports[] = {{"vprintf", forward, offsetof(Services, vprintf), "ill"},

@@ -46,7 +46,7 @@ Value call_routine(Lowering *l, const char *name, Value args[], unsigned count)
 }
 
 /* Makes a linked routine fit for any CPU, and private. */
-static void adopt(Lowering *l, Value routine)
+static void adopt(Value routine)
 {
     static const char *const tuning[] = {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width",
                                          "frame-pointer"};
@@ -54,7 +54,7 @@ static void adopt(Lowering *l, Value routine)
         LLVMRemoveStringAttributeAtIndex(routine, LLVMAttributeFunctionIndex, tuning[i], strlen(tuning[i]));
     unsigned noinline = llvm_attribute_kind("noinline");
     if (!LLVMGetEnumAttributeAtIndex(routine, LLVMAttributeFunctionIndex, noinline))
-        add_attribute(l, routine, "alwaysinline", 0);
+        llvm_add_attribute(routine, "alwaysinline", 0);
     LLVMSetLinkage(routine, LLVMInternalLinkage);
 }
 
@@ -75,5 +75,5 @@ void link_routines(Lowering *l)
     Value entry = LLVMGetNamedFunction(l->module, THREAD_ENTRY);
     for (Value function = LLVMGetFirstFunction(l->module); function; function = LLVMGetNextFunction(function))
         if (function != entry && !LLVMIsDeclaration(function))
-            adopt(l, function);
+            adopt(function);
 }

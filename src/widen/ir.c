@@ -4,14 +4,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *type;
-    MarkerClass class;
-} markers[MARKER_END] = {
-#define X(id, name, class, type) [MARKER_##id] = {MARKER_PREFIX name, type, MARKER_##class},
-    MARKERS(X) OWN_MARKERS(X)
-#undef X
-};
+static const MarkerInfo markers[MARKER_END] = {MARKERS(MARKER_INFO) OWN_MARKERS(MARKER_INFO)};
 
 void unit_init(Unit *u, LLVMModuleRef module, const Target *target)
 {
@@ -31,12 +24,6 @@ void unit_init(Unit *u, LLVMModuleRef module, const Target *target)
         .f64 = LLVMDoubleTypeInContext(context),
         .ptr = LLVMPointerTypeInContext(context, SPACE_HOST),
     };
-}
-
-void unit_free(Unit *u)
-{
-    LLVMDisposeBuilder(u->b);
-    arena_free(&u->arena);
 }
 
 bool ir_constant(Val value, int64_t *constant)
@@ -257,28 +244,10 @@ Val ir_block_field(Unit *u, Ty type, size_t offset)
     return ir_load(u, type, ir_space_pointer(u, SPACE_CONSTANT, address));
 }
 
-static Ty type_of_letter(const Unit *u, char letter)
-{
-    const char *letters = "vbilfp";
-    return (Ty[]){u->none, u->i1, u->i32, u->i64, u->f32, u->ptr}[strchr(letters, letter) - letters];
-}
-
 Val ir_mark(Unit *u, int marker, Val *arguments, size_t count)
 {
-    Val function = LLVMGetNamedFunction(u->module, markers[marker].name);
-    Ty result = type_of_letter(u, markers[marker].type[0]), parameters[8];
-    if (!function) {
-        for (size_t i = 0; i < count; i++)
-            parameters[i] = type_of_letter(u, markers[marker].type[i + 1]);
-        function = LLVMAddFunction(u->module, markers[marker].name,
-                                   LLVMFunctionType(result, parameters, (unsigned)count, false));
-        bool pure = markers[marker].class == MARKER_PURE;
-        ir_set_attribute(u, function, "nounwind", true);
-        ir_set_attribute(u, function, pure ? "memory" : "convergent", true);
-        ir_set_attribute(u, function, "willreturn", pure);
-        ir_set_attribute(u, function, "speculatable", pure);
-    }
-    return ir_call_pointer(u, result, function, arguments, count);
+    Val function = marker_function(u->module, markers, marker);
+    return LLVMBuildCall2(u->b, LLVMGlobalGetValueType(function), function, arguments, (unsigned)count, "");
 }
 
 Val ir_intrinsic(Unit *u, const char *name, Ty *overloads, size_t overload_count, Val *arguments, size_t count)
@@ -451,17 +420,17 @@ Bb ir_split_edge(Unit *u, Bb from, Bb to)
 Val ir_new_function(Unit *u, const char *name, Ty result)
 {
     Val function = LLVMAddFunction(u->module, name, LLVMFunctionType(result, &u->ptr, 1, false));
-    ir_set_attribute(u, function, "nounwind", true);
-    ir_set_attribute(u, function, "null_pointer_is_valid", true);
+    ir_set_attribute(function, "nounwind", true);
+    ir_set_attribute(function, "null_pointer_is_valid", true);
     ir_at_end(u, LLVMAppendBasicBlockInContext(u->context, function, ""));
     LLVMSetCurrentDebugLocation2(u->b, NULL);
     return function;
 }
 
-void ir_set_attribute(Unit *u, Val function, const char *name, bool present)
+void ir_set_attribute(Val function, const char *name, bool present)
 {
     if (present)
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute(u->context, name, 0));
+        llvm_add_attribute(function, name, 0);
     else
         LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, llvm_attribute_kind(name));
 }
@@ -470,9 +439,9 @@ void ir_set_attribute(Unit *u, Val function, const char *name, bool present)
 void ir_run_passes(Unit *u, const char *pipeline, Val *functions, size_t count)
 {
     for_each_function (function, u->module)
-        ir_set_attribute(u, function, "optnone", count && !LLVMIsDeclaration(function));
+        ir_set_attribute(function, "optnone", count && !LLVMIsDeclaration(function));
     for (size_t i = 0; i < count; i++)
-        ir_set_attribute(u, functions[i], "optnone", false);
+        ir_set_attribute(functions[i], "optnone", false);
 
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetSLPVectorization(options, true);
@@ -482,5 +451,5 @@ void ir_run_passes(Unit *u, const char *pipeline, Val *functions, size_t count)
     LLVMDisposePassBuilderOptions(options);
 
     for_each_function (function, u->module)
-        ir_set_attribute(u, function, "optnone", false);
+        ir_set_attribute(function, "optnone", false);
 }

@@ -1,7 +1,6 @@
 /* The module being widened, and short ways to read and write its IR. */
 #pragma once
-#include "abi/markers.h"
-#include "base/llvm.h"
+#include "abi/marker_ir.h"
 #include "base/map.h"
 #include "widen/widen.h"
 
@@ -37,7 +36,7 @@ typedef enum {
 enum { MARKER_BEFORE_OWN = MARKER_NONE, OWN_MARKERS(X) MARKER_END };
 #undef X
 
-typedef struct {
+typedef struct Unit {
     Arena arena;
     LLVMContextRef context;
     LLVMModuleRef module;
@@ -48,7 +47,6 @@ typedef struct {
 } Unit;
 
 void unit_init(Unit *u, LLVMModuleRef module, const Target *target);
-void unit_free(Unit *u);
 
 /* The loop's body may erase the current item, and does not see what it adds just after it. */
 #define FOR_EACH_IN_LIST(Type, item, first, next) \
@@ -228,7 +226,7 @@ Bb ir_split_edge(Unit *u, Bb from, Bb to);
 
 /* Adds a function with one pointer parameter, and puts the builder in its entry block. */
 Val ir_new_function(Unit *u, const char *name, Ty result);
-void ir_set_attribute(Unit *u, Val function, const char *name, bool present);
+void ir_set_attribute(Val function, const char *name, bool present);
 
 /* Runs a pipeline of LLVM's passes on these functions, or with none given on the module. */
 void ir_run_passes(Unit *u, const char *pipeline, Val *functions, size_t count);

@@ -62,10 +62,10 @@ static void set_target_attributes(Unit *u, Val function)
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
 }
 
-static void leave_unoptimized(Unit *u, Val function)
+static void leave_unoptimized(Val function)
 {
-    ir_set_attribute(u, function, "noinline", true);
-    ir_set_attribute(u, function, "optnone", true);
+    ir_set_attribute(function, "noinline", true);
+    ir_set_attribute(function, "optnone", true);
 }
 
 /* A thread form that only takes over after parking is compiled in haste, and without the kernel's line table, which
@@ -76,7 +76,7 @@ static void finish_in_haste(Unit *u, Val run_thread)
         for_each_inst (inst, block)
             LLVMInstructionSetDebugLoc(inst, NULL);
     ir_run_passes(u, "mem2reg,early-cse,adce", VALS(run_thread));
-    leave_unoptimized(u, run_thread);
+    leave_unoptimized(run_thread);
 }
 
 static void finish(Unit *u, Val kernel, Val run_block, Val run_thread)
@@ -116,8 +116,9 @@ static bool calls_out(Val kernel)
     return false;
 }
 
-static void make_forms(Unit *u, Val kernel, const BlockShape *shape, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
+void widen_kernel(Unit *u, const BlockShape *shape, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
 {
+    Val kernel = LLVMGetNamedFunction(u->module, THREAD_ENTRY);
     Layout layout = prepare(u, kernel, shape);
     Cut *cut = cut_kernel(u, kernel, shape);
     VectorForm vector = {.note = "it serves every block shape"};
@@ -139,8 +140,10 @@ static void make_forms(Unit *u, Val kernel, const BlockShape *shape, KernelInfo 
     finish(u, kernel, vector.function, run_thread);
 }
 
-static void make_stepping_form(Unit *u, Val kernel, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
+void widen_for_stepping(Unit *u, const BlockShape *shape, KernelInfo *info, char note[WIDEN_NOTE_SIZE])
 {
+    (void)shape;
+    Val kernel = LLVMGetNamedFunction(u->module, THREAD_ENTRY);
     prepare(u, kernel, NULL);
     Cut *cut = cut_find_points(u, kernel);
     stepping_form(u, cut);
@@ -148,29 +151,9 @@ static void make_stepping_form(Unit *u, Val kernel, KernelInfo *info, char note[
         if (!LLVMIsDeclaration(function)) {
             bind_function(u, function, NULL);
             set_target_attributes(u, function);
-            leave_unoptimized(u, function);
+            leave_unoptimized(function);
         }
     info->frame_size = cut->frame_size;
     info->waits = info->reads_threads = true;
     snprintf(note, WIDEN_NOTE_SIZE, "thread form: for the debugger");
-}
-
-bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, Instrument instrument,
-                  KernelInfo *info, char note[WIDEN_NOTE_SIZE], Error *error)
-{
-    static Unit unit;
-    Unit *u = &unit;
-    jmp_buf out_of_memory;
-    unit_init(u, module, target);
-    u->arena.on_full = &out_of_memory;
-    if (setjmp(out_of_memory))
-        return error_set(error, ERROR_MEMORY, "out of memory");
-
-    Val kernel = LLVMGetNamedFunction(module, THREAD_ENTRY);
-    if (instrument == INSTRUMENT_STEPPING)
-        make_stepping_form(u, kernel, info, note);
-    else
-        make_forms(u, kernel, shape, info, note);
-    unit_free(u);
-    return true;
 }

@@ -2,7 +2,6 @@
 #pragma once
 #include "abi/compile.h"
 #include "abi/launch.h"
-#include "abi/sites.h"
 #include "base/diag.h"
 
 #include <llvm-c/Core.h>
@@ -23,8 +22,12 @@ typedef struct {
     bool avx2, avx512;
 } Target;
 
+typedef struct Unit Unit;
+
 /* Replaces THREAD_ENTRY (abi/markers.h) with the functions RUN_BLOCK_SYMBOL, RUN_THREAD_SYMBOL or both, ready for code
- * generation. `shape` is NULL for the thread form alone. Fills in the fields of `info` that
- * describe those functions, and `note`. */
-bool widen_kernel(LLVMModuleRef module, const Target *target, const BlockShape *shape, Instrument instrument,
-                  KernelInfo *info, char note[WIDEN_NOTE_SIZE], Error *error);
+ * generation. `shape` is NULL for the thread form alone. Fills in the fields of `info` that describe those functions,
+ * and `note`. */
+typedef void WidenFunction(Unit *u, const BlockShape *shape, KernelInfo *info, char note[WIDEN_NOTE_SIZE]);
+
+WidenFunction widen_kernel;
+WidenFunction widen_for_stepping; /* An uncut thread form, whatever the shape. */

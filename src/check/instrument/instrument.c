@@ -319,26 +319,16 @@ static bool has_sites(Val function)
     return false;
 }
 
-bool instrument_for_check(LLVMModuleRef module, const Target *target, Error *error)
+void instrument_for_check(Unit *u)
 {
-    static Unit unit;
-    Unit *u = &unit;
-    jmp_buf out_of_memory;
-    unit_init(u, module, target);
-    u->arena.on_full = &out_of_memory;
-    if (setjmp(out_of_memory))
-        return error_set(error, ERROR_MEMORY, "out of memory");
-
     /* A load whose value is not used is no access: compilers widen loads over their neighbours. */
     ir_run_passes(u, "always-inline,globaldce,function(sroa,instsimplify,early-cse,adce)", NULL, 0);
-    for_each_function (function, module)
+    for_each_function (function, u->module)
         if (has_sites(function))
             instrument_function(u, function);
-    Val objects = LLVMGetNamedFunction(module, CHECK_OBJECT_SYMBOL);
+    Val objects = LLVMGetNamedFunction(u->module, CHECK_OBJECT_SYMBOL);
     if (objects)
         drop_objects(objects);
-    unit_free(u);
-    return true;
 }
 
 bool instrument_is_large(LLVMModuleRef module)

@@ -3,7 +3,7 @@
 #pragma once
 #include "widen/widen.h"
 
-bool instrument_for_check(LLVMModuleRef module, const Target *target, Error *error);
+void instrument_for_check(Unit *u);
 
 /* Whether the thread form that was made of it would take seconds to optimise, when its time goes to the hooks anyway.
  */
