@@ -207,6 +207,10 @@ static void many_small_signals_match_the_definition(void **state)
     c.in = (Side){CUDA_R_64F, {5, 6}, {5, 8}, 1, 40};
     c.out = (Side){CUDA_C_64F, {5, 4}, {5, 4}, 1, 20};
     check_case(c, 1e-12);
+    for (unsigned kind = 0; kind < 4; kind++) {
+        c = (Case){.rank = 2, .n = {64, 5}, .batch = 257, .in_place = draw(0, 1)};
+        check_case(with_random_sides(c, kind, CUDA_R_32F, CUDA_C_32F), 2e-5);
+    }
 }
 
 static void a_graph_repeats_a_captured_transform(void **state)

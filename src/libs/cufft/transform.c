@@ -18,7 +18,7 @@ enum {
     LARGE_TILE_BYTES = 1 << 20,     /* ...unless it would exceed this. */
     SHORT_COLUMN = 32,              /* FFTW does these in registers, so their stride does no harm. */
     MEDIUM_COLUMN = 128,            /* FFTW does these several at once, if they lie side by side. */
-    GROUP_BYTES = 256 << 10,        /* Of small signals, which stay in the cache from one pass to the next. */
+    CACHED_BYTES = 256 << 10,       /* So much stays in the cache from one pass to the next, whatever its strides. */
     LONG_LINE = 1 << 14,            /* Worth sharing among workers. */
     PREFETCH_ROWS = 8,
     ITEMS_PER_PART = 4,
@@ -30,7 +30,6 @@ typedef struct {
     Array in, out;
     FftKind kind;
     bool inverse;
-    int64_t group; /* Signals for one worker to take through every pass, or 0 where workers share each pass. */
 } Job;
 
 typedef struct {
@@ -44,6 +43,7 @@ typedef struct {
     int64_t size, length; /* Of an element, and of a line. */
     Spacing spacing;      /* In the program's memory. */
     Spacing buffered;
+    int64_t group_bytes; /* From one group of signals to the next. */
 } Side;
 
 typedef struct {
@@ -53,6 +53,15 @@ typedef struct {
     bool buffered;
     Lines *whole, *rest; /* For a tile of `width` lines, and for the narrower one at the end. */
 } Pass;
+
+/* Workers share either each pass, or groups of small signals, which each takes through every pass. */
+typedef struct {
+    Job job; /* Of one group, if there are any. */
+    int64_t groups, items;
+    Pass passes[MAX_RANK];
+    int pass_count;
+    bool failed;
+} Schedule;
 
 /* ---- Tiles ---- */
 
@@ -171,14 +180,15 @@ static void find_loops(Loop loops[MAX_RANK], const Array *in, const Array *out, 
         loops[used++] = (Loop){1, 0, 0};
 }
 
-static Side side_of(const Array *array, int axis, int64_t step)
+static Side side_of(const Array *array, int axis, int64_t step, bool grouped)
 {
     return (Side){.start = array->start,
                   .type = array->type,
                   .computed = element_precision(array->type),
                   .size = element_size(array->type),
                   .length = array->count[axis],
-                  .spacing = {array->stride[axis], step}};
+                  .spacing = {array->stride[axis], step},
+                  .group_bytes = grouped ? array->count[0] * array->stride[0] * (int64_t)element_size(array->type) : 0};
 }
 
 /* FFTW makes vectors across short columns, and along long lines. An odd pitch spreads either over the cache's sets. */
@@ -203,23 +213,26 @@ static int64_t choose_width(const Pass *pass)
 static bool suits_fftw(const Pass *pass, bool real)
 {
     const Side *in = &pass->in, *out = &pass->out;
-    uint64_t addresses = (uintptr_t)in->start | (uintptr_t)out->start;
+    uint64_t addresses = (uintptr_t)in->start | (uintptr_t)out->start | in->group_bytes | out->group_bytes;
     for (int i = 0; i < MAX_RANK; i++) {
         int64_t move = i == 0 ? pass->width : 1;
         if (move < pass->loops[i].count)
             addresses |= move * pass->loops[i].in * in->size | move * pass->loops[i].out * out->size;
     }
     bool rows = in->spacing.stride == 1 && out->spacing.stride == 1;
-    bool short_columns = !real && in->length <= SHORT_COLUMN;
-    return in->type == in->computed && addresses % LINES_ALIGNMENT == 0 && (rows || short_columns);
+    int64_t reach = in->length * MAX(in->spacing.stride, out->spacing.stride) * in->size;
+    bool has_codelet = in->length <= MEDIUM_COLUMN && !(in->length & (in->length - 1));
+    bool columns = in->length <= SHORT_COLUMN || (has_codelet && reach <= CACHED_BYTES);
+    return in->type == in->computed && addresses % LINES_ALIGNMENT == 0 && (rows || (columns && !real));
 }
 
-static void run_pass(const Job *job, const Array *in, const Array *out, int axis, FftKind kind)
+static void add_pass(Schedule *s, const Array *in, const Array *out, int axis, FftKind kind)
 {
+    const Job *job = &s->job;
     Pass pass = {0};
     find_loops(pass.loops, in, out, axis, job->last);
-    pass.in = side_of(in, axis, pass.loops[0].in);
-    pass.out = side_of(out, axis, pass.loops[0].out);
+    pass.in = side_of(in, axis, pass.loops[0].in, s->groups);
+    pass.out = side_of(out, axis, pass.loops[0].out, s->groups);
     pass.width = choose_width(&pass);
     pass.in.buffered = buffer_spacing(&pass.in, pass.width);
     pass.out.buffered = buffer_spacing(&pass.out, pass.width);
@@ -228,7 +241,7 @@ static void run_pass(const Job *job, const Array *in, const Array *out, int axis
     pass.tiles = pass.tiles_across * pass.loops[1].count * pass.loops[2].count;
 
     int64_t length = job->n[axis];
-    int64_t parts = job->group ? 1 : call_parts(2 * log2(length + 1) * length * pass.width * pass.tiles);
+    int64_t parts = s->groups ? 1 : call_parts(2 * log2(length + 1) * length * pass.width * pass.tiles);
     pass.items = parts == 1 ? 1 : MIN(pass.tiles, parts * ITEMS_PER_PART);
     LinesShape shape = {
         .length = length,
@@ -243,10 +256,8 @@ static void run_pass(const Job *job, const Array *in, const Array *out, int axis
     pass.whole = lines_acquire(&shape);
     shape.count = pass.loops[0].count % pass.width;
     pass.rest = shape.count ? lines_acquire(&shape) : NULL;
-    if (pass.whole && (pass.rest || !shape.count))
-        call_in_parallel(pass.items, run_tiles, &pass);
-    lines_release(pass.whole);
-    lines_release(pass.rest);
+    s->failed |= !pass.whole || (shape.count && !pass.rest);
+    s->passes[s->pass_count++] = pass;
 }
 
 /* ---- Transforms ---- */
@@ -270,31 +281,52 @@ bool rows_coincide(int last, const Array *in, const Array *out)
     return in->stride[last] == out->stride[last] && (in_size == out_size || in->stride[last] == 1);
 }
 
-static void run_outer_axes(const Job *job, const Array *spectrum)
+static void add_outer_axes(Schedule *s, const Array *spectrum)
 {
-    for (int axis = job->last - 1; axis > 0; axis--) {
-        if (job->n[axis] > 1)
-            run_pass(job, spectrum, spectrum, axis, job->inverse ? FFT_INVERSE : FFT_FORWARD);
+    for (int axis = s->job.last - 1; axis > 0; axis--) {
+        if (s->job.n[axis] > 1)
+            add_pass(s, spectrum, spectrum, axis, s->job.inverse ? FFT_INVERSE : FFT_FORWARD);
     }
 }
 
-static void run_passes(const Job *job)
+static void run_groups(const void *context, size_t item)
 {
-    if (job->kind == FFT_TO_REAL)
-        run_outer_axes(job, &job->in);
-    run_pass(job, &job->in, &job->out, job->last, job->kind);
-    if (job->kind != FFT_TO_REAL)
-        run_outer_axes(job, &job->out);
+    const Schedule *s = context;
+    int64_t end = part_start(s->groups, item + 1, s->items, 1);
+    for (int64_t group = part_start(s->groups, item, s->items, 1); group < end; group++)
+        for (int i = 0; i < s->pass_count; i++) {
+            Pass pass = s->passes[i];
+            pass.in.start += group * pass.in.group_bytes;
+            pass.out.start += group * pass.out.group_bytes;
+            run_tiles(&pass, 0);
+        }
 }
 
-static void run_group(const void *context, size_t group)
+static void run_passes(Job job, int64_t groups)
 {
-    Job job = *(const Job *)context;
-    int64_t first = group * job.group;
-    job.n[0] = job.in.count[0] = job.out.count[0] = MIN(job.group, job.n[0] - first);
+    Schedule s = {.job = job, .groups = groups, .items = MIN(groups, (int64_t)call_workers() * ITEMS_PER_PART)};
+    if (job.kind == FFT_TO_REAL)
+        add_outer_axes(&s, &job.in);
+    add_pass(&s, &job.in, &job.out, job.last, job.kind);
+    if (job.kind != FFT_TO_REAL)
+        add_outer_axes(&s, &job.out);
+
+    if (groups && !s.failed)
+        call_in_parallel(s.items, run_groups, &s);
+    for (Pass *pass = s.passes; pass < s.passes + s.pass_count; pass++) {
+        if (!groups && !s.failed)
+            call_in_parallel(pass->items, run_tiles, pass);
+        lines_release(pass->whole);
+        lines_release(pass->rest);
+    }
+}
+
+static Job with_signals(Job job, int64_t first, int64_t count)
+{
+    job.n[0] = job.in.count[0] = job.out.count[0] = count;
     job.in.start = element_at(job.in.start, job.in.type, first * job.in.stride[0]);
     job.out.start = element_at(job.out.start, job.out.type, first * job.out.stride[0]);
-    run_passes(&job);
+    return job;
 }
 
 static void run_job(const void *arguments)
@@ -307,13 +339,13 @@ static void run_job(const void *arguments)
             return;
         job.in.start = memcpy(copy, job.in.start, size);
     }
-    int64_t group = GROUP_BYTES / extent(&job.out, 1, job.last);
-    if (job.last > 1 && group && job.n[0] >= group * call_workers() * ITEMS_PER_PART) {
-        job.group = group;
-        call_in_parallel(divide_up(job.n[0], group), run_group, &job);
-    } else {
-        run_passes(&job);
-    }
+    int64_t signal = extent(&job.out, 1, job.last), group = MAX(TILE_BYTES / signal, 1), groups = job.n[0] / group;
+    if (job.last == 1 || signal > CACHED_BYTES || groups < (int64_t)call_workers() * ITEMS_PER_PART)
+        groups = 0;
+    if (groups)
+        run_passes(with_signals(job, 0, group), groups);
+    if (groups * group < job.n[0])
+        run_passes(with_signals(job, groups * group, job.n[0] - groups * group), 0);
     free(copy);
 }
 
