@@ -2,14 +2,20 @@
 
 /* ---- Products ---- */
 
-/* Inlined for each width of index. Four sums keep a long row from waiting on its own additions. */
-INLINED void NAMED(multiply_rows)(const RowProduct *p, int64_t first, int64_t end, cusparseIndexType_t width)
+/* Inlined for each width of index, and for the usual matrix, whose offsets have that width too and start at 0. Four
+ * sums keep a long row from waiting on its own additions. */
+INLINED void NAMED(multiply_rows)(const RowProduct *p, int64_t first, int64_t end, cusparseIndexType_t width,
+                                  bool is_usual)
 {
-    const Rows a = p->a;
+    Rows a = p->a;
+    if (is_usual) {
+        a.offsets.type = width;
+        a.base = 0;
+    }
     const Indices columns = {a.indices.data, width};
     const T *values = a.values, *x = (const T *)p->b.values - a.base;
     const T alpha = (T)p->alpha, beta = (T)p->beta;
-    const bool keeps = beta != 0;
+    const bool keeps = p->beta != 0;
     T *y = p->c.values;
     for (int64_t row = first, at = row_start(&a, first); row < end; row++) {
         int64_t stop = row_start(&a, row + 1);
@@ -23,21 +29,29 @@ INLINED void NAMED(multiply_rows)(const RowProduct *p, int64_t first, int64_t en
                 for (int i = 0; i < 4; i++)
                     sums[i] += values[at + i] * x[index_at(columns, at + i)];
             }
+            for (int i = 1; i < 4; i++) { /* The rest, with no branch to guess. */
+                T choices[] = {0, values[stop - i] * x[index_at(columns, stop - i)]};
+                sums[i] += choices[stop - i >= at];
+            }
             sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        } else {
+            for (int i = 0; i < LONG_ROW && at + i < stop; i++) /* The bound gets it unrolled, and not vectorised. */
+                sum += values[at + i] * x[index_at(columns, at + i)];
         }
-        for (int i = 0; i < LONG_ROW && at < stop; i++, at++) /* The bound gets it unrolled, and not vectorised. */
-            sum += values[at] * x[index_at(columns, at)];
+        at = stop;
         y[row] = keeps ? alpha * sum + beta * y[row] : alpha * sum;
     }
 }
 
-static void NAMED(multiply_vector)(const void *context, int64_t first, int64_t end)
+KERNEL(NAMED(multiply_vector), (const void *context, int64_t first, int64_t end), (context, first, end))
 {
     const RowProduct *p = context;
     if (is_wide(p->a.indices))
-        NAMED(multiply_rows)(p, first, end, CUSPARSE_INDEX_64I);
+        NAMED(multiply_rows)(p, first, end, CUSPARSE_INDEX_64I, false);
+    else if (is_wide(p->a.offsets) || p->a.base)
+        NAMED(multiply_rows)(p, first, end, CUSPARSE_INDEX_32I, false);
     else
-        NAMED(multiply_rows)(p, first, end, CUSPARSE_INDEX_32I);
+        NAMED(multiply_rows)(p, first, end, CUSPARSE_INDEX_32I, true);
 }
 
 /* Makes as many runs of `width` elements of a row as fit from `column` on, and returns where they end. */
