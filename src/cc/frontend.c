@@ -45,7 +45,7 @@ bool frontend_preprocess(Job *job, Pass *pass, const char *output)
 /* Leaves `outcome` as it is if there is nothing to rewrite, for then clang's messages on the source itself are best. */
 static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outcome *outcome)
 {
-    const Dialect dialect = {job->arena, job->options->device_by_default, &job->log};
+    const Dialect dialect = {job->arena, job->options->device_by_default, &job->log, pass->is_host};
     pass->rewritten = job_path(job, pass->stem, ".ii");
     Outcome preprocessing = attempt(job, pass, clang_preprocess, pass->rewritten);
     if (!preprocessing.ok) {
@@ -53,7 +53,7 @@ static bool translate_rewritten(Job *job, Pass *pass, const char *bitcode, Outco
         return true;
     }
     const char *plain = job_read(job, pass->rewritten, NULL), *text = plain ? dialect_rewrite(&dialect, plain) : NULL;
-    if (!plain || (!text && !dialect_may_repair(outcome->messages)))
+    if (!plain || (!text && !dialect_may_repair(&dialect, outcome->messages)))
         return plain;
 
     text = text ? text : plain;

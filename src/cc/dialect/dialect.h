@@ -6,6 +6,7 @@ typedef struct {
     Arena *arena;
     bool device_by_default; /* What has no qualifier, outside system headers, is for the device. */
     Text *warnings;         /* Of rewrites whose result may not do what the author meant. */
+    bool is_host;           /* The text is the host's view of the source. */
 } Dialect;
 
 /* Rewrites the constructs that can be told from their tokens. NULL if there are none. */
@@ -15,7 +16,7 @@ const char *dialect_rewrite(const Dialect *dialect, const char *text);
 const char *dialect_repair(const Dialect *dialect, const char *text, const char *messages);
 
 /* Whether these messages, on any text, hold one that dialect_repair knows. */
-bool dialect_may_repair(const char *messages);
+bool dialect_may_repair(const Dialect *dialect, const char *messages);
 
 /* Appends the cures that we know for these messages. */
 void dialect_add_hints(const char *messages, Text *hints);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define UNUSED " __attribute__((unused)) "
+#define INSTANTIATION "note: in instantiation of"
 #define TRAP_MARK "__attribute__((section(\"" TRAP_SECTION "\")))"
 
 typedef struct {
@@ -30,6 +31,12 @@ static bool is_trap(Token *name)
     return false;
 }
 
+static void make_trap(Tokens *tokens, Token *body)
+{
+    tokens_cut(tokens, body + 1, token_partner(body) - 1);
+    token_append(tokens, body, " __builtin_trap(); ");
+}
+
 /* Attributes may stand right before a function's name, whatever else its declaration holds. */
 static void qualify_function(Tokens *tokens, Token *name, Spaces spaces, bool as_trap)
 {
@@ -44,10 +51,8 @@ static void qualify_function(Tokens *tokens, Token *name, Spaces spaces, bool as
         return;
     token_prepend(tokens, place, TRAP_MARK);
     Token *body = function_body(name);
-    if (body) {
-        tokens_cut(tokens, body + 1, token_partner(body) - 1);
-        token_append(tokens, body, " __builtin_trap(); ");
-    }
+    if (body)
+        make_trap(tokens, body);
 }
 
 /* To clang, declarations with different qualifiers are overloads. nvcc gives one function all of their qualifiers. */
@@ -219,6 +224,12 @@ static void move_variable_to_device(const Site *site)
         token_prepend(site->tokens, start, "__attribute__((device)) ");
 }
 
+/* A guide makes no code, so without a qualifier it serves both sides. */
+static void unqualify_guide(const Site *site)
+{
+    attributes_remove(site->tokens, declaration_start(site->token), site->token, SPACE_HOST | SPACE_DEVICE);
+}
+
 /* nvcc parses a template only when it is used, so device code may lack these. */
 static void insert_typename(const Site *site) { insert_once(site, "typename "); }
 static void insert_template(const Site *site) { insert_once(site, "template "); }
@@ -236,6 +247,7 @@ static const Rule rules[] = {
     {"error: redefinition of '", "previous definition is here", yield_to_program},
     {"error: typedef redefinition with different types", "previous definition is here", yield_to_program},
     {"initialization is not supported for __shared__ variables", NULL, skip_shared_constructor},
+    {"deduction guides may only be annotated with", NULL, unqualify_guide},
     {"note: host variable declared here", NULL, move_variable_to_device},
     {"variable-sized object may not be initialized", NULL, fill_variable_array},
     {"note: jump bypasses variable initialization", NULL, assign_after_declaring},
@@ -245,12 +257,18 @@ static const Rule rules[] = {
     {"error: missing 'template' keyword prior to", NULL, insert_template},
 };
 
-bool dialect_may_repair(const char *messages)
+/* nvcc's host pass instantiates no device code, so a template may use what only exists under __CUDA_ARCH__. */
+static bool may_fail_in_device_template(const Dialect *dialect, const char *messages)
+{
+    return dialect->is_host && strstr(messages, ": error: ") && strstr(messages, INSTANTIATION);
+}
+
+bool dialect_may_repair(const Dialect *dialect, const char *messages)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (message_matches(messages, rules[i].message))
             return true;
-    return false;
+    return may_fail_in_device_template(dialect, messages);
 }
 
 /* The token that a message of the form "FILE:LINE:COLUMN: ..." points at, after `token` or else from the first on. */
@@ -279,10 +297,40 @@ static Token *find_noted(const Tokens *tokens, const Args *lines, uint32_t after
     return NULL;
 }
 
+/* The '{' of the function with this qualifier, if the host needs nothing of its body. That of a lambda gives its
+ * captures, and others give a type or a constant. */
+static Token *needless_body(Token *qualifier)
+{
+    Token *start = declaration_start(qualifier), *open = token_find(qualifier + ATTRIBUTE_TOKENS, "(;{");
+    Token *body = token_is(open, "(") ? function_body(open) : NULL;
+    if (!body || token_is(body - 1, "=") || attributes_between(start, body) & SPACE_HOST)
+        return NULL;
+    for (Token *token = start; token < body; token = token_skip(token)) {
+        bool captures = token < qualifier && token_is(token, "[") && !token_is(token + 1, "[");
+        if (captures || token_is(token, "auto") || token_is(token, "constexpr") || token_is(token, "consteval"))
+            return NULL;
+    }
+    return body;
+}
+
+/* Empties the device functions in which an error lies, or which instantiate a template that has one. */
+static void empty_device_functions(Tokens *tokens, const Args *lines)
+{
+    for_each (line, lines) {
+        Token *site =
+            strstr(*line, ": error: ") || strstr(*line, INSTANTIATION) ? find_token(tokens, *line, NULL) : NULL;
+        for (Token *token = site; site && !site->edited && token->kind != TOKEN_END; token--) {
+            Token *body = attribute_at(token) & (SPACE_DEVICE | SPACE_GLOBAL) ? needless_body(token) : NULL;
+            if (body && body < site && site < token_partner(body))
+                make_trap(tokens, body);
+        }
+    }
+}
+
 const char *dialect_repair(const Dialect *dialect, const char *text, const char *messages)
 {
     Arena *arena = dialect->arena;
-    if (!dialect_may_repair(messages))
+    if (!dialect_may_repair(dialect, messages))
         return NULL;
     Args lines = {0};
     for (char *rest = arena_format(arena, "%s", messages), *line; (line = strsep(&rest, "\n"));)
@@ -302,5 +350,7 @@ const char *dialect_repair(const Dialect *dialect, const char *text, const char 
                 rule->repair(&site);
         }
     }
+    if (!tokens.is_edited && may_fail_in_device_template(dialect, messages))
+        empty_device_functions(&tokens, &lines);
     return tokens.is_edited ? tokens_write(&tokens) : NULL;
 }

@@ -123,6 +123,22 @@ __global__ void jumps(int choice)
     results[0] *= 2;
 }
 
+template <class T> struct Box { T value; };
+template <class T> __host__ Box(T) -> Box<T>;
+template <class T> __device__ Box(T *) -> Box<const T *>;
+
+#ifdef __CUDA_ARCH__
+__device__ short atomicOr(short *address, short bits) { return *address |= bits; }
+__device__ int only_on_device(int value) { return value + 1; }
+#endif
+template <class T> __host__ __device__ T for_both(T value) { return only_on_device(value); }
+template <class T> struct Flags {
+    T bits;
+    __device__ Flags(T more) : bits{1} { atomicOr(&bits, more); }
+};
+template <class T> __device__ __noinline__ int set_flags(T more) { return for_both(Flags<T>(more).bits); }
+template <class T> __global__ void device_templates(T more) { results[0] = set_flags(more) + only_on_device(more); }
+
 main()
 {
     register_names<<<1, 32>>>();
@@ -153,6 +169,10 @@ main()
     jumps<<<1, 1>>>(0);
     cudaDeviceSynchronize();
     EXPECT(results[0] == 30);
+
+    device_templates<<<1, 1>>>(Box{short(4)}.value);
+    cudaDeviceSynchronize();
+    EXPECT(results[0] == 6 + 5);
 
     int count = results[1];
     int zeros[count] = {0}, some[count] = {1, count}, grid[count][2] = {{0}};
