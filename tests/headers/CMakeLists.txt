@@ -14,3 +14,5 @@ file(GLOB long_cases ${PROJECT_SOURCE_DIR}/tests/conformance/language/long/*.cu)
 add_custom_target(test-narrow-floats USES_TERMINAL
                   COMMAND ${PROJECT_SOURCE_DIR}/tests/conformance/run --heddle $<TARGET_FILE:heddle> ${long_cases})
 add_dependencies(test-narrow-floats toolkit)
+
+add_test(NAME headers.together COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/together.sh ${HEDDLE_TOOLKIT})

@@ -56,12 +56,12 @@ static cusolverStatus_t query(const char *name, cusolverDnHandle_t handle, Probl
 /* ---- By precision ---- */
 
 #define T __HEDDLE_T
-#define R __HEDDLE_R
+#define R __HEDDLE_REAL
 #define TYPE _Generic((T){0}, PRECISIONS(TYPE_CASE) default: 0)
 #define TYPE_CASE(P, p, Type, Real, type) \
     Type:                                 \
     type,
-#define NAMED __HEDDLE_NAMED
+#define NAMED __HEDDLE_SOLVER
 #define HERMITIAN __HEDDLE_HERMITIAN
 #define UNITARY __HEDDLE_UNITARY
 
