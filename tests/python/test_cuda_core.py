@@ -5,6 +5,7 @@ import multiprocessing
 import numpy as np
 import pytest
 from cuda import core
+from cuda.bindings import runtime
 from cuda.core import LaunchConfig, Linker, LinkerOptions, ObjectCode, Program, ProgramOptions, launch, system, texture
 from cuda.core.graph import GraphDefinition
 from cuda.core.utils import StridedMemoryView
@@ -63,6 +64,23 @@ def test_device(device):
     assert device.to_system_device().name == device.name
     properties = {name: getattr(device.properties, name) for name in dir(device.properties) if name[0] != "_"}
     assert properties["warp_size"] == 32
+
+
+def test_runtime_bindings(device, stream, add):
+    def call(function, *arguments):
+        status, *results = function(*arguments)
+        assert status == runtime.cudaError_t.cudaSuccess
+        return results[0] if results else None
+
+    values = np.arange(SIZE, dtype=np.int32)
+    pointer = call(runtime.cudaMalloc, values.nbytes)
+    call(runtime.cudaMemcpy, pointer, values, values.nbytes, runtime.cudaMemcpyKind.cudaMemcpyHostToDevice)
+    launch(stream, CONFIG, add, np.uint64(pointer), np.int32(7))
+    call(runtime.cudaDeviceSynchronize)
+    call(runtime.cudaMemcpy, values, pointer, values.nbytes, runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost)
+    call(runtime.cudaFree, pointer)
+    assert (values == np.arange(SIZE) + 7).all()
+    assert call(runtime.cudaDeviceGetByPCIBusId, device.pci_bus_id.encode()) == device.device_id
 
 
 @pytest.mark.parametrize("target", ["ptx", "cubin"])
