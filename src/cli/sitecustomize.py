@@ -11,6 +11,7 @@ table that its Cython interface exports, so the table is pointed at Heddle's run
 
 import os
 import sys
+from collections.abc import Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
 
@@ -46,7 +47,7 @@ class Watcher:
     """A finder that leaves nearly all modules to the others."""
 
     @staticmethod
-    def find_spec(name: str, path: "list[str] | None" = None, target: object = None) -> "ModuleSpec | None":
+    def find_spec(name: str, path: "Sequence[str] | None" = None, target: object = None) -> "ModuleSpec | None":
         if name == "cuda.pathfinder":
             load_compilers()
         spec = PathFinder.find_spec(name, path) if name == "cuda.bindings.cyruntime" else None
