@@ -12,7 +12,6 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -28,8 +27,7 @@ static bool find_cached(Job *job, CacheKey key, Text *program)
 {
     const char *path = recall_find(job, key, &(Args){0});
     struct statvfs system;
-    bool found = path && statvfs(path, &system) == 0 && !(system.f_flag & ST_NOEXEC) &&
-                 (access(path, X_OK) == 0 || chmod(path, S_IRWXU) == 0);
+    bool found = path && statvfs(path, &system) == 0 && !(system.f_flag & ST_NOEXEC) && access(path, X_OK) == 0;
     if (found)
         text_format(program, "%s", path);
     return found;

@@ -177,6 +177,8 @@ static bool write_entry(char *temporary, const char *path, const Text *object, C
     int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)
         return false;
+    /* An entry may be a program, and may replace a twin that another process is about to run. */
+    fchmod(file, S_IRWXU);
     bool written = file_write_all(file, object->bytes, object->size) && file_write_all(file, &seal, sizeof seal);
     if (!close(file) && written && !rename(temporary, path))
         return true;

@@ -70,6 +70,13 @@ class Run(Case):
         self.succeed(HEDDLE, "cache", "clear", **cache)
         self.assertIn(" 0 entries", self.succeed(HEDDLE, "cache", **cache))
 
+    def test_several_processes_build_and_run_one_source_at_once(self):
+        self.write("a.cu", "#define ANSWER 7" + ANSWER)
+        script = 'for rank in 0 1 2 3; do "$0" run a.cu & done; wait'
+        self.assertEqual(self.succeed("sh", "-c", script, HEDDLE, HEDDLE_CACHE_DIR="cache"), "7\n" * 4)
+        # One process's entry may replace another's just before that one starts it, so each must come ready to run.
+        self.assertEqual({entry.stat().st_mode & 0o777 for entry in self.folder.glob("cache/kernels/*")}, {0o700})
+
     def test_arguments_status_and_libraries_without_a_cache(self):
         self.write("a.cu", "#include <cuda.h>\nint main(int n, char **w) { puts(w[2]); return cuInit(0) + n; }")
         result = self.attempt(HEDDLE, "run", "a.cu", "--", "-x", "y z", HEDDLE_CACHE_DIR="/dev/null/cache")
