@@ -145,6 +145,30 @@ static void a_factor_of_zero_hides_nans(void **state)
     batch_free(&zero);
 }
 
+static void the_user_may_forbid_tf32(void **state)
+{
+    enum { SIDE = 128 };
+    const double fine = 1 + 0x1p-14; /* TF32 makes it 1, and a float holds SIDE times it. */
+    Batch a = batch_of(CUDA_R_32F, SIDE, SIDE, 1, true, true), b = batch_of(CUDA_R_32F, SIDE, SIDE, 1, false, true);
+    Batch d = batch_of(CUDA_R_32F, SIDE, SIDE, 1, false, true);
+    for (size_t i = 0; i < a.count; i++)
+        a.values[i] = fine, b.values[i] = 1;
+    upload(&a);
+    upload(&b);
+    GpuGemm g = {SIDE, SIDE, SIDE, 1, CUDA_R_32F, scalar_of(1), scalar_of(0), .tf32 = true};
+    g.a = matrices_of(&a), g.b = matrices_of(&b), g.c = g.d = matrices_of(&d);
+    for (int allowed = 0; allowed < 2; allowed++) {
+        setenv("NVIDIA_TF32_OVERRIDE", allowed ? "1" : "0", true);
+        OK(gpu_gemm(&g, NULL));
+        for (size_t i = 0; i < d.count; i++)
+            d.values[i] = allowed ? SIDE : SIDE * fine;
+        expect(&d, 0, allowed ? "rounded" : "not rounded");
+    }
+    batch_free(&a);
+    batch_free(&b);
+    batch_free(&d);
+}
+
 static int set_up(void **state)
 {
     CUcontext context;
@@ -174,6 +198,7 @@ int main(int argc, char **argv)
         IN(C_32F, C_32F, C_32F, C_32F, false),
         IN(C_64F, C_64F, C_64F, C_64F, false),
         cmocka_unit_test(a_factor_of_zero_hides_nans),
+        cmocka_unit_test(the_user_may_forbid_tf32),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

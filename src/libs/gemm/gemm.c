@@ -6,6 +6,9 @@
  * - So do products with a rare epilogue. A last kernel then adds the splits up, and applies the whole epilogue. */
 #include "libs/gemm/path.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     LINE_ALIGNMENT = 16,
     SCRATCH_ALIGNMENT = 256,
@@ -116,11 +119,17 @@ static bool lies_by_rows(const Term *t) { return t->column_step == 1 && t->row_s
 /* Kernels store columns best, and can be narrow. So some products are better made as their transposes. */
 static bool is_better_turned(const Product *p) { return MIN(p->m, p->n) <= SKINNY ? p->m < p->n : lies_by_rows(&p->d); }
 
+/* The user may overrule the program, except for sparse floats, which have no other kernel. */
+static bool rounds_to_tf32(const GpuGemm *g)
+{
+    return g->tf32 && (g->sparse || strcmp(getenv("NVIDIA_TF32_OVERRIDE") ?: "", "0") != 0);
+}
+
 static Format format_of(const GpuGemm *g, const Product *p)
 {
     bool exact = p->a.type == CUDA_R_8I && p->k < MOST_EXACT_INT8;
     for (Format f = 0; f < FORMAT_NONE; f++)
-        if (formats[f].a == p->a.type && formats[f].b == p->b.type && (f != FORMAT_tf32 || g->tf32) &&
+        if (formats[f].a == p->a.type && formats[f].b == p->b.type && (f != FORMAT_tf32 || rounds_to_tf32(g)) &&
             (f == FORMAT_s8 ? exact : g->precision == element_precision(p->a.type)))
             return f;
     return FORMAT_NONE;
