@@ -11,9 +11,12 @@ table that its Cython interface exports, so the table is pointed at Heddle's run
 
 import os
 import sys
-from collections.abc import Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
-from types import ModuleType
+
+TYPE_CHECKING = False  # Every Python in the shell would pay for these imports, and for that of `typing`.
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import ModuleType
 
 FOLDER = os.path.dirname(__file__)
 LIBRARIES = os.path.join(FOLDER, "../../lib64")
@@ -28,7 +31,7 @@ def load_compilers() -> None:
 
 
 class RuntimeLoader(ExtensionFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
+    def exec_module(self, module: "ModuleType") -> None:
         import ctypes
 
         super().exec_module(module)
