@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include <cuda.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <nvml.h>
 #include <string.h>
@@ -59,12 +60,22 @@ static void it_agrees_with_the_driver_and_has_no_sensors(void **state)
     CHECK(nvmlShutdown());
 }
 
+static void it_has_what_nvidias_own_smi_asks_for(void **state)
+{
+    (void)state;
+    nvmlReturn_t (*get_table)(const void **, const void *) = dlsym(RTLD_DEFAULT, "nvmlInternalGetExportTable");
+    const void *table;
+    assert_non_null(get_table);
+    assert_int_equal(get_table(&table, (char[16]){0}), NVML_ERROR_NOT_SUPPORTED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_must_be_started),
         cmocka_unit_test(a_device_is_found_in_every_way),
         cmocka_unit_test(it_agrees_with_the_driver_and_has_no_sensors),
+        cmocka_unit_test(it_has_what_nvidias_own_smi_asks_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
